@@ -1,0 +1,26 @@
+package lib.core;
+
+/** What happens while a question is being answered. Called from any thread, one call at a time. */
+public interface Events {
+  Events NONE = new Events() {};
+
+  /**
+   * The run exists upstream. A backend calls this as soon as it can name the run, before it waits,
+   * and again, with the same id, when the handle gains data. The client saves it at once.
+   */
+  default void started(Handle handle) {}
+
+  /** What Perplexity is doing, in a few words. */
+  default void progress(String activity) {}
+
+  /** More of the answer, its markers already final. */
+  default void text(String more) {}
+
+  /** The whole answer so far, which the final text may change. Replaces the previous preview. */
+  default void preview(String textSoFar) {}
+
+  /** Asks the user a yes-or-no question. The answer is no wherever nobody is at a terminal. */
+  default boolean confirm(String question) {
+    return false;
+  }
+}

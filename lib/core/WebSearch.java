@@ -1,0 +1,45 @@
+package lib.core;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+
+/** Ranked pages without an answer. Only the API offers it. */
+public interface WebSearch {
+  /** The list price of one request. */
+  double PRICE_USD = 0.005;
+
+  /** What to look for. */
+  record Query(String text, int maxResults, List<String> languages, Filters filters) {
+    public Query {
+      if (text.isBlank()) {
+        throw Failure.usage("The query is empty.", "Say what to search for.");
+      }
+      if (text.codePointCount(0, text.length()) > 8192) {
+        throw Failure.usage("The query is over 8,192 characters.", "Shorten it.");
+      }
+      if (maxResults < 1 || maxResults > 20) {
+        throw Failure.usage("--max-results must be from 1 to 20.", "The default is 10.");
+      }
+      languages =
+          languages.stream()
+              .map(language -> language.strip().toLowerCase(Locale.ROOT))
+              .filter(language -> !language.isEmpty())
+              .toList();
+      if (languages.size() > 10) {
+        throw Failure.usage("More than 10 languages.", "Leave some out.");
+      }
+      for (String language : languages) {
+        if (!Arrays.asList(Locale.getISOLanguages()).contains(language)) {
+          throw Failure.usage(
+              "Unknown language \"" + language + "\".", "Use a two-letter ISO code, such as en.");
+        }
+      }
+    }
+  }
+
+  /** One page. What Perplexity left out is empty. */
+  record Hit(String title, String url, String snippet, String date, String lastUpdated) {}
+
+  List<Hit> search(Query query, Stop stop);
+}

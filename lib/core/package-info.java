@@ -1,0 +1,34 @@
+//DEPS org.jspecify:jspecify:1.0.1
+//SOURCES Answer.java
+//SOURCES Attachment.java
+//SOURCES Backend.java
+//SOURCES Check.java
+//SOURCES Choice.java
+//SOURCES Citation.java
+//SOURCES CodeBlocks.java
+//SOURCES Conversation.java
+//SOURCES Events.java
+//SOURCES Failure.java
+//SOURCES Feature.java
+//SOURCES Filters.java
+//SOURCES Handle.java
+//SOURCES Markers.java
+//SOURCES Message.java
+//SOURCES Mode.java
+//SOURCES ModelNames.java
+//SOURCES Names.java
+//SOURCES Numbering.java
+//SOURCES Question.java
+//SOURCES Recency.java
+//SOURCES Run.java
+//SOURCES Source.java
+//SOURCES Stop.java
+//SOURCES Text.java
+//SOURCES Tool.java
+//SOURCES WebSearch.java
+
+/** What a question and an answer are, and what a backend promises. Needs only the JDK. */
+@NullMarked
+package lib.core;
+
+import org.jspecify.annotations.NullMarked;

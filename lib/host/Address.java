@@ -1,0 +1,51 @@
+package lib.host;
+
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.Locale;
+import lib.core.Failure;
+import org.jspecify.annotations.Nullable;
+
+/** Addresses that users may point elsewhere, and addresses that came from the web. */
+public final class Address {
+  private Address() {}
+
+  /** The base address in {@code variable}, else the default, without a slash at the end. */
+  public static String base(Host host, String variable, String standard) {
+    String address = host.env(variable);
+    if (address == null) {
+      return standard;
+    }
+    URI uri = parse(address);
+    if (uri == null
+        || uri.getHost() == null
+        || uri.getRawUserInfo() != null
+        || uri.getRawQuery() != null
+        || uri.getRawFragment() != null) {
+      throw Failure.setup(
+          variable + " is not a plain address.", "Write it like " + standard + ", or unset it.");
+    }
+    String scheme = String.valueOf(uri.getScheme()).toLowerCase(Locale.ROOT);
+    if (!scheme.equals("https") && !(scheme.equals("http") && isLoopback(uri.getHost()))) {
+      throw Failure.setup(
+          variable + " must start with https://.", "Plain http is allowed only to this machine.");
+    }
+    return address.endsWith("/") ? address.substring(0, address.length() - 1) : address;
+  }
+
+  /** Judged by the name alone, so that no look-up can be fooled. */
+  public static boolean isLoopback(String name) {
+    return name.equals("127.0.0.1")
+        || name.equalsIgnoreCase("localhost")
+        || name.equals("[::1]")
+        || name.matches("127(\\.(25[0-5]|2[0-4]\\d|1?\\d?\\d)){3}");
+  }
+
+  public static @Nullable URI parse(String address) {
+    try {
+      return new URI(address);
+    } catch (URISyntaxException e) {
+      return null;
+    }
+  }
+}

@@ -1,0 +1,96 @@
+package lib.host;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
+import lib.core.Failure;
+
+/** Bounded reads of what users give us, and private, atomic writes of what we keep. */
+public final class Disk {
+  private Disk() {}
+
+  /** Makes the folder and any missing parents, for the owner only. */
+  public static Path makeFolder(Path folder) throws IOException {
+    return Files.isDirectory(folder) ? folder : Files.createDirectories(folder, mode("rwx------"));
+  }
+
+  /** Replaces the file in one step, for the owner only. A reader sees the old or the new. */
+  public static void write(Path file, byte[] content) throws IOException {
+    Path folder = makeFolder(Objects.requireNonNull(file.toAbsolutePath().getParent()));
+    // Not createTempFile: seeding its SecureRandom costs more than the rest of saving a run.
+    Path draft =
+        folder.resolve("." + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp");
+    try {
+      Files.write(Files.createFile(draft, mode("rw-------")), content);
+      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      Files.deleteIfExists(draft);
+      throw e;
+    }
+  }
+
+  /** Reads a file that a user named. Any trouble is a usage error. */
+  public static byte[] read(Path file, int maxBytes) {
+    try (InputStream in = Files.newInputStream(file)) {
+      return read(in, maxBytes, file.toString());
+    } catch (IOException e) {
+      throw Failure.usage("Cannot read " + file + ": " + reason(e) + ".", "Check the path.");
+    }
+  }
+
+  /** Reads to the end, but refuses as soon as there is too much, even from an endless pipe. */
+  public static byte[] read(InputStream in, int maxBytes, String what) {
+    try {
+      byte[] content = in.readNBytes(maxBytes + 1);
+      if (content.length > maxBytes) {
+        throw Failure.usage(what + " is over " + (maxBytes >> 20) + " MiB.", "Send less.");
+      }
+      return content;
+    } catch (IOException e) {
+      throw Failure.usage(
+          "Cannot read " + what + ": " + reason(e) + ".", "Check where it comes from.");
+    }
+  }
+
+  /** Decodes UTF-8, without its byte order mark. */
+  public static String text(byte[] content, String what) {
+    try {
+      String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(content)).toString();
+      return text.startsWith("\uFEFF") ? text.substring(1) : text;
+    } catch (CharacterCodingException e) {
+      throw Failure.usage(what + " is not UTF-8 text.", "Save it as UTF-8.");
+    }
+  }
+
+  /** Why a file operation failed, without the path that Java puts in its messages. */
+  public static String reason(IOException e) {
+    return switch (e) {
+      case NoSuchFileException _ -> "no such file or folder";
+      case AccessDeniedException _ -> "permission denied";
+      case java.nio.file.FileAlreadyExistsException _ -> "a file is in the way";
+      case FileSystemException other when other.getReason() != null -> other.getReason();
+      default -> String.valueOf(e.getMessage());
+    };
+  }
+
+  private static FileAttribute<?>[] mode(String permissions) {
+    return Host.isWindows()
+        ? new FileAttribute<?>[0]
+        : new FileAttribute<?>[] {
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))
+        };
+  }
+}

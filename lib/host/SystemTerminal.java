@@ -1,0 +1,81 @@
+package lib.host;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Asks the C library, because {@code System.console()} cannot tell the streams apart. */
+final class SystemTerminal implements Terminal {
+  private static final int FILE_TYPE = 0xF000;
+  private static final int CHARACTER_DEVICE = 0x2000;
+
+  private final Map<Stream, Boolean> attached = new ConcurrentHashMap<>();
+
+  @Override
+  public boolean isAttached(Stream stream) {
+    return attached.computeIfAbsent(
+        stream,
+        s -> Host.isWindows() ? System.console() != null : mayBeTerminal(s) && measure(s) != null);
+  }
+
+  @Override
+  public Size size() {
+    for (Stream stream : List.of(Stream.OUT, Stream.ERR)) {
+      Size size = !Host.isWindows() && isAttached(stream) ? measure(stream) : null;
+      if (size != null && size.columns() > 0 && size.rows() > 0) {
+        return size;
+      }
+    }
+    return Terminal.super.size();
+  }
+
+  /** Linking a native call takes tens of milliseconds, which pipes and files need not pay. */
+  private static boolean mayBeTerminal(Stream stream) {
+    try {
+      Path file = Path.of("/dev/fd/" + stream.descriptor);
+      return ((int) Files.getAttribute(file, "unix:mode") & FILE_TYPE) == CHARACTER_DEVICE
+          && !Files.isSameFile(file, Path.of("/dev/null"));
+    } catch (IOException e) {
+      return true;
+    }
+  }
+
+  /** Only a terminal has a window size, so one call answers both questions. */
+  private static @Nullable Size measure(Stream stream) {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment size = arena.allocate(JAVA_SHORT, 4);
+      int result = (int) Libc.IOCTL.invokeExact(stream.descriptor, Libc.WINDOW_SIZE, size);
+      return result == 0
+          ? new Size(size.getAtIndex(JAVA_SHORT, 1), size.getAtIndex(JAVA_SHORT, 0))
+          : null;
+    } catch (Throwable e) {
+      return null;
+    }
+  }
+
+  private static final class Libc {
+    static final long WINDOW_SIZE =
+        System.getProperty("os.name").equals("Linux") ? 0x5413 : 0x40087468;
+    static final MethodHandle IOCTL =
+        Linker.nativeLinker()
+            .downcallHandle(
+                Linker.nativeLinker().defaultLookup().findOrThrow("ioctl"),
+                FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_LONG, ADDRESS),
+                Linker.Option.firstVariadicArg(2));
+  }
+}

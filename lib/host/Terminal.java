@@ -1,0 +1,30 @@
+package lib.host;
+
+/** Whether the standard streams are a terminal, and how large it is. */
+public interface Terminal {
+  /** Pipes everywhere. */
+  Terminal NONE = _ -> false;
+
+  /** A standard stream. */
+  enum Stream {
+    IN(0),
+    OUT(1),
+    ERR(2);
+
+    final int descriptor;
+
+    Stream(int descriptor) {
+      this.descriptor = descriptor;
+    }
+  }
+
+  /** In character cells. */
+  record Size(int columns, int rows) {}
+
+  boolean isAttached(Stream stream);
+
+  /** The size now, which changes when the window does. */
+  default Size size() {
+    return new Size(80, 24);
+  }
+}

@@ -1,0 +1,18 @@
+//DEPS tools.jackson.core:jackson-core:3.3.0
+//COMPILE_OPTIONS -XDignore.symbol.file
+//SOURCES ../core/package-info.java
+//SOURCES Address.java
+//SOURCES Disk.java
+//SOURCES EventStream.java
+//SOURCES Host.java
+//SOURCES Json.java
+//SOURCES Shutdown.java
+//SOURCES Subprocess.java
+//SOURCES SystemTerminal.java
+//SOURCES Terminal.java
+
+/** The outside world: streams, the environment, files, subprocesses and JSON. */
+@NullMarked
+package lib.host;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,3 @@
+//SOURCES lib/host/package-info.java
+package app;
+public class pplx { public static void main(String[] a) {} }
