@@ -1,0 +1,18 @@
+package lib.web;
+
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import lib.core.Stop;
+
+/** A stop that comes by itself, for work that has no user's stop to end it. */
+final class Limit {
+  private Limit() {}
+
+  static Stop of(Duration duration) {
+    Stop stop = new Stop();
+    CompletableFuture.delayedExecutor(duration.toMillis(), TimeUnit.MILLISECONDS)
+        .execute(stop::detach);
+    return stop;
+  }
+}

@@ -1,0 +1,58 @@
+package lib.web;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import lib.core.Failure;
+import lib.core.Mode;
+import lib.core.Question;
+import lib.core.Recency;
+import lib.core.Source;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A question in the site's terms. The page's pickers are translated and keep moving, so these
+ * values go into the page's own request instead.
+ */
+record Order(Question question, String model, List<String> council) {
+  /** Refuses what the account cannot have, since the site would quietly give something else. */
+  static Order of(Question question, Account account, Supplier<Models> models) {
+    Mode mode = question.mode();
+    if (!account.has(mode)) {
+      throw Failure.failed(
+          mode == Mode.COUNCIL
+              ? "The council needs the Max plan, or its quota is used up."
+              : "Your plan has no " + mode + " questions left.",
+          Refusals.WAIT_FOR_QUOTA);
+    }
+    for (Source source : question.sources()) {
+      if (!account.has(source)) {
+        throw Failure.failed(
+            "The " + source + " source is not available to your account now.",
+            "Leave it out of --sources.");
+      }
+    }
+    boolean chosen = question.model() != null || mode == Mode.REASON;
+    return new Order(
+        question,
+        chosen
+            ? models.get().pick(question.model(), mode == Mode.REASON)
+            : Site.names(mode).model(),
+        mode == Mode.COUNCIL ? models.get().council() : List.of());
+  }
+
+  /** What we set among the request's {@code params}. A null removes what the page remembers. */
+  Map<String, @Nullable Object> parameters() {
+    Set<Source> sources = question.sources().isEmpty() ? Set.of(Source.WEB) : question.sources();
+    Recency recency = question.filters().recency();
+    Map<String, @Nullable Object> set = new LinkedHashMap<>();
+    set.put("model_preference", model);
+    set.put("compare_model_preferences", council.isEmpty() ? null : council);
+    set.put("sources", sources.stream().map(Site::id).toList());
+    set.put("search_focus", "internet");
+    set.put("search_recency_filter", recency == null ? null : recency.name());
+    return set;
+  }
+}

@@ -1,0 +1,241 @@
+package lib.web;
+
+import com.google.gson.JsonObject;
+import com.microsoft.playwright.Dialog;
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.PlaywrightException;
+import com.microsoft.playwright.Response;
+import com.microsoft.playwright.Route;
+import com.microsoft.playwright.TimeoutError;
+import com.microsoft.playwright.options.FilePayload;
+import com.microsoft.playwright.options.WaitUntilState;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import lib.core.Attachment;
+import lib.core.Failure;
+import org.jspecify.annotations.Nullable;
+
+/** One of our tabs. Only {@link #isGone} and {@link #awaitNews} may be called off its thread. */
+final class Tab {
+  /** As a place: any page of the site. */
+  static final String ANYWHERE = "*";
+
+  /** Matched exactly, since the address to reconnect starts the same way. */
+  private static final Pattern ASK = Pattern.compile(Site.ASK + "(\\?|$)");
+
+  private final Page page;
+  private final String base;
+  private final Map<String, Reply> replies = new HashMap<>();
+  private final Semaphore news = new Semaphore(0);
+  private volatile boolean gone;
+  private @Nullable Gate gate;
+  private String place = "";
+
+  Tab(Page page, String base) {
+    this.page = page;
+    this.base = base;
+    page.onClose(_ -> gone = true);
+    page.onCrash(_ -> gone = true);
+    page.exposeBinding(
+        PageScript.REPORT,
+        (source, args) -> {
+          if (source.frame().equals(page.mainFrame()) && args.length == 3) {
+            receive(String.valueOf(args[0]), String.valueOf(args[1]), String.valueOf(args[2]));
+          }
+          return true;
+        });
+    page.addInitScript(PageScript.source(base));
+  }
+
+  /** A place is the unused home page, or the id of the turn that the tab has just shown. */
+  boolean shows(String wanted) {
+    return !place.isEmpty() && (wanted.equals(ANYWHERE) || wanted.equals(place));
+  }
+
+  void nowShows(String shown) {
+    place = shown;
+  }
+
+  boolean isGone() {
+    return gone;
+  }
+
+  /** Returns when the page reports something, and in any case soon. */
+  void awaitNews() {
+    try {
+      if (news.tryAcquire(25, TimeUnit.MILLISECONDS)) {
+        news.drainPermits();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw Failure.interrupted();
+    }
+  }
+
+  /** Returns as soon as the site replies, so that other tabs need not wait for the page to load. */
+  void load(String path) {
+    place = "";
+    openGate();
+    Response response;
+    try {
+      response =
+          page.navigate(
+              base + path, new Page.NavigateOptions().setWaitUntil(WaitUntilState.COMMIT));
+    } catch (PlaywrightException e) {
+      Matcher code = Pattern.compile("net::\\w+").matcher(String.valueOf(e.getMessage()));
+      if (!(e instanceof TimeoutError) && !code.find()) {
+        throw e;
+      }
+      throw unreachable(e instanceof TimeoutError ? "no reply in time" : code.group());
+    }
+    int status = response == null ? 200 : response.status();
+    if (response != null && "challenge".equals(response.headers().get(Site.CHALLENGE_HEADER))) {
+      throw Refusals.challenge();
+    }
+    if (status == 404 && !path.equals(Site.HOME)) {
+      throw Refusals.threadGone();
+    }
+    // A 403 may be a challenge without the header, which only its page shows.
+    if (status >= 400 && status != 403) {
+      throw unreachable("HTTP " + status);
+    }
+    place = path.equals(Site.HOME) ? Site.HOME : ANYWHERE;
+  }
+
+  private Failure unreachable(String why) {
+    return Failure.network(
+        "Cannot reach " + base + " (" + why + ").", "Check your connection, and try again.");
+  }
+
+  /** Calls a function of the page script. Empty while the page is being replaced. */
+  String run(String... functionAndArguments) {
+    try {
+      return String.valueOf(page.evaluate(PageScript.CALL, List.of(functionAndArguments)));
+    } catch (PlaywrightException e) {
+      if (String.valueOf(e.getMessage()).contains("context was destroyed")) {
+        return "";
+      }
+      throw e;
+    }
+  }
+
+  /** A GET, or a POST if the body is not empty. */
+  Reply request(String path, String body) {
+    Reply reply = expect();
+    if (run("request", reply.id, path, body).isEmpty()) {
+      receive("end", reply.id, "");
+    }
+    return reply;
+  }
+
+  /** Sends the page's questions through the gate, and returns the reply to the first. */
+  Reply guard(Gate next) {
+    place = ANYWHERE;
+    if (gate == null) {
+      page.route(ASK, this::inspect);
+    }
+    gate = next;
+    Reply reply = expect();
+    run("arm", reply.id);
+    return reply;
+  }
+
+  void attach(List<Attachment> files) {
+    FilePayload[] payloads =
+        files.stream()
+            .map(file -> new FilePayload(file.name(), file.mediaType(), file.content()))
+            .toArray(FilePayload[]::new);
+    try {
+      page.locator(Site.FILE_INPUT).first().setInputFiles(payloads);
+    } catch (TimeoutError e) {
+      throw Failure.failed("Perplexity's page has no place for files.", Refusals.SITE_CHANGED);
+    }
+  }
+
+  /** In one piece: key by key, a new line would submit. After other text, Lexical loses lines. */
+  void replaceText(String text, boolean filled) {
+    if (filled) {
+      press("ControlOrMeta+a");
+    }
+    page.keyboard().insertText(text);
+  }
+
+  void press(String key) {
+    page.keyboard().press(key);
+  }
+
+  /** Leaves a page in an unknown state, so that it can neither retry nor keep a draft. */
+  void clear() {
+    place = "";
+    try {
+      run("arm", "");
+      page.navigate("about:blank", new Page.NavigateOptions().setWaitUntil(WaitUntilState.COMMIT));
+    } catch (PlaywrightException e) {
+      close();
+    }
+  }
+
+  /** A tab in the background drops key presses. Playwright does this itself in our own browser. */
+  void emulateFocus() {
+    JsonObject on = new JsonObject();
+    on.addProperty("enabled", true);
+    page.context().newCDPSession(page).send("Emulation.setFocusEmulationEnabled", on);
+  }
+
+  void answer(Dialog dialog) {
+    if (!page.equals(dialog.page())) {
+      return;
+    }
+    if (dialog.type().equals("beforeunload")) {
+      dialog.accept();
+    } else {
+      dialog.dismiss();
+    }
+  }
+
+  void close() {
+    gone = true;
+    page.close();
+  }
+
+  /** Routing turns the browser's cache off, so it is not left on while a page loads. */
+  private void openGate() {
+    if (gate != null) {
+      page.unroute(ASK);
+      gate = null;
+    }
+  }
+
+  private void inspect(Route route) {
+    byte[] body = gate == null ? null : gate.pass(route.request().postDataBuffer());
+    if (body == null) {
+      route.abort();
+    } else {
+      route.resume(new Route.ResumeOptions().setPostData(body));
+    }
+    news.release();
+  }
+
+  private Reply expect() {
+    Reply reply = new Reply();
+    replies.put(reply.id, reply);
+    return reply;
+  }
+
+  private void receive(String kind, String id, String value) {
+    if (kind.equals("left")) {
+      replies.values().forEach(Reply::end);
+      replies.clear();
+    }
+    Reply reply = kind.equals("end") ? replies.remove(id) : replies.get(id);
+    if (reply != null) {
+      reply.receive(kind, value);
+    }
+    news.release();
+  }
+}

@@ -1,0 +1,128 @@
+package lib.web;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import lib.core.Answer;
+import lib.core.Backend;
+import lib.core.Failure;
+import lib.core.Handle;
+import lib.core.Mode;
+import lib.core.Numbering;
+import lib.core.Text;
+import lib.host.Json;
+import org.jspecify.annotations.Nullable;
+
+/** Judges a finished turn. The site reports most of its failures as ordinary answers. */
+public final class Verdict {
+  private Verdict() {}
+
+  /** The answer with whatever the reader must know, or the failure that it really is. */
+  public static Answer of(Entry entry, Handle run, String base, List<String> earlierNotes) {
+    Ticket ticket = Ticket.of(run);
+    String text = entry.text();
+    Failure failure = failure(entry, text);
+    if (failure != null) {
+      throw failure.withFate(Failure.Fate.SPENT);
+    }
+    Numbering numbering = new Numbering();
+    List<Json> sources = entry.sources();
+    for (int i = 0; i < sources.size(); i++) {
+      numbering.add(i + 1, sources.get(i).get("name").text(), sources.get(i).get("url").text());
+    }
+    Numbering.Cited cited = numbering.finish(text);
+    String served = Text.brief(entry.field("display_model").text(), 80);
+    List<String> notes = new ArrayList<>(earlierNotes);
+    addSwaps(notes, ticket, served, entry.field("search_mode").text());
+    if (wasStopped(entry)) {
+      notes.add("The run was stopped before it finished, so the answer is incomplete.");
+    }
+    if (upsell(entry).contains("quota")) {
+      notes.add("Perplexity says that your quota is low or used up.");
+    }
+    if (!entry.lapsedQuestions().isEmpty()) {
+      notes.add(
+          "Perplexity went on without answers to its questions: "
+              + Text.brief(String.join(" ", entry.lapsedQuestions()), 500));
+    }
+    if (entry.madeFiles()) {
+      notes.add("What else it made is in the thread: " + base + Site.threadPage(ticket.thread()));
+    }
+    if (cited.citations().isEmpty() && cited.notes().isEmpty()) {
+      notes.add("Perplexity gave no sources for this answer.");
+    }
+    notes.addAll(cited.notes());
+    return new Answer(
+        cited.text(),
+        cited.citations(),
+        ticket.mode(),
+        served.isEmpty() ? "unknown" : served,
+        Backend.WEB,
+        ticket.id(),
+        null,
+        notes,
+        List.of());
+  }
+
+  private static void addSwaps(List<String> notes, Ticket ticket, String served, String mode) {
+    // Best and the council are served by whichever models they choose.
+    boolean anyModel = ticket.model().equals(Site.BEST) || ticket.mode() == Mode.COUNCIL;
+    if (!anyModel && !served.equals(ticket.model())) {
+      notes.add(
+          "You asked for "
+              + ticket.model()
+              + ", but "
+              + (served.isEmpty() ? "Perplexity did not say which model" : served)
+              + " answered.");
+    }
+    if (!mode.isEmpty() && !mode.equalsIgnoreCase(Site.names(ticket.mode()).reported())) {
+      notes.add(
+          "You asked for "
+              + ticket.mode()
+              + " mode, but Perplexity ran "
+              + Text.brief(mode, 40).toLowerCase(Locale.ROOT)
+              + ".");
+    }
+  }
+
+  private static @Nullable Failure failure(Entry entry, String text) {
+    String upsell = upsell(entry);
+    if (upsell.equals("fraud_authwall_upsell")) {
+      return Refusals.login("Perplexity showed its sign-up wall in place of an answer.");
+    }
+    if (upsell.equals("logged_out_thread_sign_in")
+        || entry.field("upsell_information").get("upsell_type").text().equals("LOGIN")) {
+      return Refusals.login("The login has expired: Perplexity answered as to a visitor.");
+    }
+    String code = Text.brief(entry.field("error_code").text(), 80);
+    if (code.contains("RATE_LIMITED") || (text.isBlank() && upsell.contains("quota"))) {
+      return Failure.failed(
+          "Your Perplexity quota is used up" + (code.isEmpty() ? "." : " (" + code + ")."),
+          Refusals.WAIT_FOR_QUOTA);
+    }
+    if (entry.hasFailed()) {
+      String said = entry.field("text").text();
+      String detail = Text.brief(code + " " + (said.startsWith("[") ? "" : said), 200);
+      return Failure.failed(
+          "Perplexity failed to answer" + (detail.isEmpty() ? "." : ": " + detail), "Try again.");
+    }
+    if (!text.isBlank()) {
+      return null;
+    }
+    return wasStopped(entry)
+        ? Failure.failed("The run was stopped before it had an answer.", "Ask again.")
+        : Failure.failed(
+            "Perplexity finished with no answer that pplx can read; it may be in your Library.",
+            Refusals.SITE_CHANGED);
+  }
+
+  /** A thread's document leaves the mark out, which does not mean that it is false. */
+  private static boolean wasStopped(Entry entry) {
+    Json completed = entry.field("text_completed");
+    return (completed.isPresent() && !completed.isTrue()) || !entry.hasStatus("completed");
+  }
+
+  private static String upsell(Entry entry) {
+    return entry.field("upsell_information").get("name").text();
+  }
+}
