@@ -2,6 +2,7 @@ package lib.core;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -42,6 +43,11 @@ public interface Backend extends AutoCloseable {
     }
   }
 
+  /** The mode that the question will run in, where its model can decide that. */
+  default Mode modeOf(Question question) {
+    return question.mode();
+  }
+
   /** What to reserve from the daily budget. Zero on a subscription. */
   default double estimateUsd(Question question) {
     return 0;
@@ -76,6 +82,11 @@ public interface Backend extends AutoCloseable {
 
   /** What {@code doctor} shows. Spends nothing and never throws. */
   List<Check> diagnose();
+
+  /** Why this backend may stop working while nobody is there, for a server to log at its start. */
+  default Optional<String> unattendedWarning() {
+    return Optional.empty();
+  }
 
   /** Gets ready for a question in the background. Returns at once and never throws. */
   default void warmUp() {}

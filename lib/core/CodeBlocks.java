@@ -15,6 +15,7 @@ final class CodeBlocks {
   private boolean mayIndent = true;
 
   /** Whether the unfinished line at {@code start} is prose however it goes on. */
+  @SuppressWarnings("JdkObsolete") // hitEnd is made for just this: input that is still arriving.
   boolean isSurelyProse(CharSequence text, int start) {
     if (fence != null) {
       return false;

@@ -19,6 +19,9 @@ public interface Events {
   /** The whole answer so far, which the final text may change. Replaces the previous preview. */
   default void preview(String textSoFar) {}
 
+  /** A fallback takes over: the text and preview so far are void. */
+  default void restarted() {}
+
   /** Asks the user a yes-or-no question. The answer is no wherever nobody is at a terminal. */
   default boolean confirm(String question) {
     return false;

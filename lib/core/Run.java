@@ -52,6 +52,27 @@ public record Run(
     notes = List.copyOf(notes);
   }
 
+  /** This run, going on under this id and handle. */
+  public Run started(String newId, Handle newHandle) {
+    return new Run(
+        newId,
+        backend,
+        newHandle,
+        origin,
+        mode,
+        model,
+        question,
+        parent,
+        holdsLocalFiles,
+        charge,
+        notes,
+        createdAt,
+        State.RUNNING,
+        null,
+        null,
+        null);
+  }
+
   public Run ended(State end, @Nullable Answer result, @Nullable String cause) {
     return new Run(
         id,

@@ -16,6 +16,7 @@
 //SOURCES Message.java
 //SOURCES Mode.java
 //SOURCES ModelNames.java
+//SOURCES Money.java
 //SOURCES Names.java
 //SOURCES Numbering.java
 //SOURCES Question.java

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
+import java.io.Console;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
@@ -15,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 final class SystemTerminal implements Terminal {
   private static final int FILE_TYPE = 0xF000;
   private static final int CHARACTER_DEVICE = 0x2000;
+  private static final int REGULAR_FILE = 0x8000;
+  private static final int UNKNOWN = -1;
 
   private final Map<Stream, Boolean> attached = new ConcurrentHashMap<>();
 
@@ -30,7 +34,7 @@ final class SystemTerminal implements Terminal {
   public boolean isAttached(Stream stream) {
     return attached.computeIfAbsent(
         stream,
-        s -> Host.isWindows() ? System.console() != null : mayBeTerminal(s) && measure(s) != null);
+        s -> Host.isWindows() ? isWindowsConsole() : mayBeTerminal(s) && measure(s) != null);
   }
 
   @Override
@@ -44,15 +48,40 @@ final class SystemTerminal implements Terminal {
     return Terminal.super.size();
   }
 
+  @Override
+  public boolean isPipedOut() {
+    int type = fileType(Stream.OUT);
+    return type != CHARACTER_DEVICE && type != REGULAR_FILE;
+  }
+
+  private static boolean isWindowsConsole() {
+    return Optional.ofNullable(System.console()).map(Console::isTerminal).orElse(false);
+  }
+
   /** Linking a native call takes tens of milliseconds, which pipes and files need not pay. */
   private static boolean mayBeTerminal(Stream stream) {
+    int type = fileType(stream);
+    return type == UNKNOWN || (type == CHARACTER_DEVICE && !isNullDevice(stream));
+  }
+
+  private static int fileType(Stream stream) {
     try {
-      Path file = Path.of("/dev/fd/" + stream.descriptor);
-      return ((int) Files.getAttribute(file, "unix:mode") & FILE_TYPE) == CHARACTER_DEVICE
-          && !Files.isSameFile(file, Path.of("/dev/null"));
-    } catch (IOException e) {
-      return true;
+      return (int) Files.getAttribute(file(stream), "unix:mode") & FILE_TYPE;
+    } catch (IOException | UnsupportedOperationException e) {
+      return UNKNOWN;
     }
+  }
+
+  private static boolean isNullDevice(Stream stream) {
+    try {
+      return Files.isSameFile(file(stream), Path.of("/dev/null"));
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  private static Path file(Stream stream) {
+    return Path.of("/dev/fd/" + stream.descriptor);
   }
 
   /** Only a terminal has a window size, so one call answers both questions. */

@@ -23,6 +23,11 @@ public interface Terminal {
 
   boolean isAttached(Stream stream);
 
+  /** Whether output goes to another program, which may stop reading whenever it likes. */
+  default boolean isPipedOut() {
+    return false;
+  }
+
   /** The size now, which changes when the window does. */
   default Size size() {
     return new Size(80, 24);

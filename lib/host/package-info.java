@@ -2,6 +2,9 @@
 //COMPILE_OPTIONS -XDignore.symbol.file
 //SOURCES ../core/package-info.java
 //SOURCES Address.java
+//SOURCES AnswerJson.java
+//SOURCES ApiKey.java
+//SOURCES Attachments.java
 //SOURCES Disk.java
 //SOURCES EventStream.java
 //SOURCES Host.java

@@ -1,0 +1,62 @@
+package lib.api;
+
+import java.util.ArrayList;
+import java.util.List;
+import lib.core.Failure;
+import lib.core.Stop;
+import lib.core.WebSearch;
+import lib.host.Host;
+import lib.host.Json;
+
+/** {@code POST /search}. */
+public final class ApiSearch implements WebSearch {
+  private final Http http;
+
+  public ApiSearch(Host host, ApiOptions options) {
+    this(new Http(host, options, true));
+  }
+
+  private ApiSearch(Http http) {
+    this.http = http;
+  }
+
+  /**
+   * For callers with a deadline of their own: tries again once, and only after a failed connect.
+   */
+  public static ApiSearch impatient(Host host, ApiOptions options) {
+    return new ApiSearch(
+        new Http(
+            host,
+            new ApiOptions(options.timeout(), 1, 0, options.userAgent(), options.log()),
+            false));
+  }
+
+  /** What {@link #search} would send. */
+  public String describe(Query query) {
+    return http.describe(call(query));
+  }
+
+  @Override
+  public List<Hit> search(Query query, Stop stop) {
+    Json results = http.json(call(query), stop).get("results");
+    if (!results.isArray()) {
+      throw Failure.failed("Perplexity's reply holds no list of results.", "Try again later.")
+          .spent(null);
+    }
+    List<Hit> hits = new ArrayList<>();
+    for (Json hit : results.items()) {
+      hits.add(
+          new Hit(
+              hit.get("title").text(),
+              hit.get("url").text(),
+              hit.get("snippet").text(),
+              hit.get("date").text(),
+              hit.get("last_updated").text()));
+    }
+    return hits;
+  }
+
+  private static Call call(Query query) {
+    return new Call("/search", Requests.search(query), false, Call.Risk.CHEAP);
+  }
+}

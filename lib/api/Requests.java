@@ -1,0 +1,227 @@
+package lib.api;
+
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import lib.core.Attachment;
+import lib.core.Conversation;
+import lib.core.Filters;
+import lib.core.Message;
+import lib.core.Question;
+import lib.core.Source;
+import lib.core.Tool;
+import lib.core.WebSearch;
+import lib.host.Json;
+import org.jspecify.annotations.Nullable;
+
+/** The bodies that we send. The Agent API refuses unknown fields and nulls, so neither appears. */
+final class Requests {
+  /** The API has no categories, so each is the sites nearest to it. Together at most 20. */
+  static final Map<Source, List<String>> SITES =
+      Map.of(
+          Source.ACADEMIC,
+          List.of(
+              "arxiv.org",
+              "nih.gov",
+              "semanticscholar.org",
+              "nature.com",
+              "science.org",
+              "sciencedirect.com",
+              "springer.com",
+              "ieee.org",
+              "acm.org",
+              "jstor.org"),
+          Source.FINANCE,
+          List.of("sec.gov", "finance.yahoo.com", "reuters.com", "bloomberg.com", "ft.com"),
+          Source.SOCIAL,
+          List.of(
+              "reddit.com",
+              "news.ycombinator.com",
+              "stackexchange.com",
+              "stackoverflow.com",
+              "x.com"));
+
+  private Requests() {}
+
+  static Map<String, Object> search(WebSearch.Query query) {
+    Map<String, Object> body =
+        Json.object(
+            "query", query.text(),
+            "max_results", query.maxResults(),
+            "country", query.filters().country(),
+            "search_language_filter", query.languages().isEmpty() ? null : query.languages());
+    body.putAll(filters(query.filters(), List.of()));
+    return body;
+  }
+
+  /** With {@code replay}, a follow-up carries its thread instead of naming the previous run. */
+  static Map<String, Object> agent(
+      Question question, boolean background, boolean stream, boolean replay) {
+    Level level = Level.of(question);
+    Conversation thread = question.conversation();
+    List<Object> tools = tools(question);
+    return Json.object(
+        "effort", level.effort(),
+        "model", level.model(),
+        "input", input(question, thread != null && replay ? thread.turns() : List.of()),
+        "previous_response_id", thread == null || replay ? null : thread.last().id(),
+        "tools", tools.isEmpty() ? null : tools,
+        "max_output_tokens", question.maxTokens(),
+        "reasoning",
+            question.reasoningEffort() == null
+                ? null
+                : Json.object("effort", question.reasoningEffort()),
+        "response_format",
+            question.schema() == null
+                ? null
+                : Json.object(
+                    "type",
+                    "json_schema",
+                    "json_schema",
+                    Json.object("name", "answer", "schema", Json.parse(question.schema()))),
+        "background", background ? true : null,
+        "stream", stream ? true : null);
+  }
+
+  /** The sites that stand for the question's sources; none when the whole web is wanted. */
+  static List<String> sites(Question question) {
+    List<String> sites = new ArrayList<>();
+    if (!question.sources().contains(Source.WEB)) {
+      for (Source source : question.sources()) {
+        sites.addAll(SITES.getOrDefault(source, List.of()));
+      }
+    }
+    return sites;
+  }
+
+  private static Object input(Question question, List<Message> thread) {
+    List<Object> input = new ArrayList<>();
+    // Not "instructions", which would replace the level's prompt and its rule to cite.
+    if (question.system() != null) {
+      input.add(message("system", question.system()));
+    }
+    for (List<Message> turns : List.of(thread, question.messages())) {
+      for (Message turn : turns) {
+        input.add(message(turn.role(), turn.content()));
+      }
+    }
+    if (input.isEmpty() && question.files().isEmpty() && question.toolResults().isEmpty()) {
+      return question.text();
+    }
+    if (!question.files().isEmpty()) {
+      List<Object> parts = new ArrayList<>();
+      parts.add(Json.object("type", "input_text", "text", question.text()));
+      question.files().forEach(file -> parts.add(part(file)));
+      input.add(message("user", parts));
+    } else if (!question.text().isBlank()) {
+      input.add(message("user", question.text()));
+    }
+    for (Tool.Result result : question.toolResults()) {
+      Tool.Call call = result.call();
+      input.add(
+          Json.object(
+              "type",
+              "function_call",
+              "call_id",
+              call.id(),
+              "name",
+              call.name(),
+              "arguments",
+              call.arguments(),
+              "thought_signature",
+              call.signature()));
+      input.add(
+          Json.object(
+              "type",
+              "function_call_output",
+              "call_id",
+              call.id(),
+              "name",
+              call.name(),
+              "output",
+              result.output()));
+    }
+    return input;
+  }
+
+  private static Object message(String role, Object content) {
+    return Json.object("role", role, "content", content);
+  }
+
+  private static Object part(Attachment file) {
+    String data = Base64.getEncoder().encodeToString(file.content());
+    if (file.mediaType().startsWith("image/")) {
+      return Json.object(
+          "type", "input_image", "image_url", "data:" + file.mediaType() + ";base64," + data);
+    }
+    // The API takes text only under the name of a text file.
+    boolean rename = file.mediaType().equals("text/plain") && !file.name().endsWith(".txt");
+    return Json.object(
+        "type", "input_file", "filename", file.name() + (rename ? ".txt" : ""), "file_data", data);
+  }
+
+  private static List<Object> tools(Question question) {
+    List<Object> tools = new ArrayList<>();
+    Map<String, Object> filters = filters(question.filters(), sites(question));
+    String country = question.filters().country();
+    Tool tool = question.tool();
+    if (!filters.isEmpty() || country != null || tool != null) {
+      tools.add(
+          Json.object(
+              "type",
+              "web_search",
+              "filters",
+              filters.isEmpty() ? null : filters,
+              "user_location",
+              country == null ? null : Json.object("country", country)));
+    }
+    if (tool != null) {
+      Object parameters =
+          Json.object(
+              "type",
+              "object",
+              "properties",
+              Json.object(tool.argument(), Json.object("type", "string")),
+              "required",
+              List.of(tool.argument()));
+      tools.add(
+          Json.object(
+              "type",
+              "function",
+              "name",
+              tool.name(),
+              "description",
+              tool.description(),
+              "parameters",
+              parameters));
+    }
+    return tools;
+  }
+
+  private static Map<String, Object> filters(Filters filters, List<String> sites) {
+    List<String> domains = new ArrayList<>(sites);
+    domains.addAll(filters.domains());
+    for (String domain : filters.excludedDomains()) {
+      domains.add("-" + domain);
+    }
+    return Json.object(
+        "search_domain_filter", domains.isEmpty() ? null : domains,
+        "search_recency_filter", filters.recency(),
+        "search_after_date_filter", date(filters.from()),
+        "search_before_date_filter", date(filters.to()));
+  }
+
+  private static @Nullable String date(@Nullable LocalDate date) {
+    return date == null
+        ? null
+        : String.format(
+            Locale.ROOT,
+            "%02d/%02d/%04d",
+            date.getMonthValue(),
+            date.getDayOfMonth(),
+            date.getYear());
+  }
+}

@@ -1,0 +1,129 @@
+package lib.store;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import lib.core.Failure;
+import lib.core.Run;
+import lib.core.Text;
+import lib.host.Json;
+
+/** Saved runs, one file each, so that asking never reads more than its own thread. */
+public final class Runs {
+  private static final String ENDING = ".json";
+
+  private record Dated(long modified, File file) {}
+
+  private final Path folder;
+  private final Path lastFile;
+
+  public Runs(Path home) {
+    folder = home.resolve("runs");
+    lastFile = home.resolve("last.json");
+  }
+
+  /** Whether the id is safe as a file name and in a URL. */
+  public static boolean isId(String id) {
+    for (int i = 0; i < id.length(); i++) {
+      char c = id.charAt(i);
+      if (c > 'z'
+          || !(Character.isLetterOrDigit(c) || c == '_' || (i > 0 && (c == '-' || c == '.')))) {
+        return false;
+      }
+    }
+    return !id.isEmpty() && id.length() <= 200;
+  }
+
+  public void save(Run run) {
+    Stored.write(file(run.id()), Json.bytes(RunFormat.write(run)));
+  }
+
+  public Optional<Run> find(String id) {
+    return read(file(id));
+  }
+
+  /** Makes this the run that {@code -c} follows up. */
+  public void markLast(String id) {
+    Stored.write(lastFile, Json.bytes(Json.object("format", Stored.FORMAT, "id", id)));
+  }
+
+  public Optional<Run> last() {
+    return Optional.ofNullable(Stored.read(lastFile).get("id").textOrNull()).flatMap(this::find);
+  }
+
+  /**
+   * The latest to change first, each read only when reached. Damaged files are reported and
+   * skipped.
+   */
+  public Stream<Run> recent(Consumer<Failure> onDamage) {
+    List<Dated> files = new ArrayList<>();
+    for (File file : Stored.list(folder, ENDING)) {
+      files.add(new Dated(file.lastModified(), file));
+    }
+    files.sort(Comparator.comparingLong(Dated::modified).reversed());
+    return files.stream()
+        .flatMap(dated -> {
+          try {
+            return read(dated.file().toPath()).stream();
+          } catch (Failure damage) {
+            onDamage.accept(damage);
+            return Stream.empty();
+          }
+        });
+  }
+
+  /** Where the chat keeps the lines typed into it, while history is on. */
+  public Path typedLines() {
+    return folder.resolveSibling("chat-history");
+  }
+
+  public void delete(String id) {
+    try {
+      Files.deleteIfExists(file(id));
+    } catch (IOException e) {
+      throw Stored.unwritable(file(id), e);
+    }
+  }
+
+  /**
+   * Removes the other places that hold questions: the chat's typed lines, and killed writers'
+   * drafts.
+   */
+  public void deleteLeftovers() {
+    var _ = typedLines().toFile().delete();
+    long aMinuteAgo = System.currentTimeMillis() - 60_000;
+    Stored.list(folder, ".tmp").stream()
+        .filter(draft -> draft.lastModified() < aMinuteAgo)
+        .forEach(File::delete);
+  }
+
+  private Path file(String id) {
+    if (!isId(id)) {
+      throw Failure.usage(
+          "\"" + Text.brief(id, 60) + "\" is not a run id.", "pplx history lists the ids.");
+    }
+    return folder.resolve(id + ENDING);
+  }
+
+  private static Optional<Run> read(Path file) {
+    Json json = Stored.read(file);
+    if (!json.isPresent()) {
+      return Optional.empty();
+    }
+    if (!file.toFile().getName().equalsIgnoreCase(json.get("id").text() + ENDING)) {
+      throw Stored.damaged(file, "it does not hold the run that it is named after");
+    }
+    try {
+      return Optional.of(RunFormat.read(json));
+    } catch (Failure e) {
+      throw Stored.damaged(file, "it has an unknown mode, state or origin");
+    }
+  }
+}
