@@ -1,3 +1,12 @@
-//SOURCES lib/host/package-info.java
+///usr/bin/env jbang "$0" "$@" ; exit $?
+//DESCRIPTION Perplexity from the terminal, from scripts and from any MCP client.
+//JAVA 25+
+//JAVA_OPTIONS -XX:+AutoCreateSharedArchive -XX:SharedArchiveFile=${user.home}/.jbang/pplx-pplx.jsa
+//SOURCES lib/cli/all/package-info.java
 package app;
-public class pplx { public static void main(String[] a) {} }
+
+public class pplx {
+  public static void main(String[] args) {
+    lib.cli.Cli.main(lib.cli.all.Programs.pplx(), args);
+  }
+}

@@ -75,7 +75,8 @@ public final class Checks {
             "--should-stop=ifError=FLOW",
             "-XDaddTypeAnnotationsToSymbol=true",
             "-Xplugin:ErrorProne -Xep:NullAway:ERROR -Xep:IfChainToSwitch:OFF"
-                + " -XepOpt:NullAway:AnnotatedPackages=lib,app -XepOpt:NullAway:JSpecifyMode=true");
+                + " -Xep:StringConcatToTextBlock:OFF -XepOpt:NullAway:AnnotatedPackages=lib,app"
+                + " -XepOpt:NullAway:JSpecifyMode=true");
     try {
       return step("types", javac, options, javaFiles("lib"), scripts());
     } finally {

@@ -1,0 +1,12 @@
+///usr/bin/env jbang "$0" "$@" ; exit $?
+//DESCRIPTION Perplexity's REST API: cited answers, search and research as JSON.
+//JAVA 25+
+//JAVA_OPTIONS -XX:+AutoCreateSharedArchive -XX:SharedArchiveFile=${user.home}/.jbang/pplx-api.jsa
+//SOURCES lib/cli/api/package-info.java
+package app;
+
+public class api {
+  public static void main(String[] args) {
+    lib.cli.Cli.main(lib.cli.api.Api.program(), args);
+  }
+}

@@ -1,0 +1,22 @@
+package lib.cli;
+
+import java.util.List;
+import picocli.CommandLine.Option;
+
+/** One command. Picocli fills its fields, and it reports trouble by throwing a {@link Failure}. */
+public abstract class Action {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  boolean help;
+
+  /** Read from the raw arguments, so that it covers those that do not parse. */
+  @Option(names = "--json-errors", description = "Report an error as JSON on stderr.")
+  boolean jsonErrors;
+
+  protected abstract void run(Context context);
+
+  /** A chance to explain a known slip before picocli calls it something else. */
+  protected void inspect(List<String> arguments) {}
+}

@@ -1,0 +1,77 @@
+package lib.cli;
+
+import java.util.List;
+import lib.core.Failure;
+import lib.host.ApiKey;
+import lib.host.Host;
+import lib.host.Json;
+import lib.host.Shutdown;
+import lib.render.Messages;
+
+/**
+ * Runs one command line, and is the one place where a failure becomes a message and an exit code.
+ */
+public final class Cli {
+  static {
+    // Picocli would load these by reflection for every command, and none of ours takes one.
+    System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+    System.setProperty("picocli.disable.closures", "true");
+  }
+
+  private Cli() {}
+
+  public static void main(Program program, String[] arguments) {
+    Shutdown.watchKeyboard();
+    Context context = new Context(Host.system(), program);
+    // Never closed, so that a browser is also shut when a signal ends the process.
+    var _ = Shutdown.onExit(context::close);
+    int exitCode = run(context, List.of(arguments));
+    if (!Shutdown.hasBegun()) {
+      System.exit(exitCode);
+    }
+  }
+
+  /** Returns the exit code. */
+  public static int run(Program program, Host host, List<String> arguments) {
+    return run(new Context(host, program), arguments);
+  }
+
+  private static int run(Context context, List<String> arguments) {
+    Host host = context.host();
+    try (context) {
+      try {
+        int exitCode = new Dispatch(context, arguments).run();
+        if (host.out().checkError() && !host.terminal().isPipedOut()) {
+          throw Failure.setup(
+              "The output could not be written.",
+              "Free some space. An answer can be found again with: pplx history");
+        }
+        return exitCode;
+      } catch (RuntimeException | Error thrown) {
+        Failure failure = Failure.of(thrown);
+        report(host, failure, arguments);
+        return failure.kind().exitCode();
+      }
+    }
+  }
+
+  private static void report(Host host, Failure failure, List<String> arguments) {
+    if (arguments.stream()
+        .takeWhile(word -> !word.equals("--"))
+        .anyMatch(word -> word.matches("--json-errors(=true)?"))) {
+      Object error =
+          Json.object(
+              "code",
+              failure.kind().exitCode(),
+              "message",
+              failure.getMessage(),
+              "hint",
+              failure.hint());
+      host.out().flush();
+      host.err()
+          .print(ApiKey.hide(Json.write(Json.object("error", error)), ApiKey.cleaned(host)) + "\n");
+    } else {
+      Messages.error(host, failure);
+    }
+  }
+}

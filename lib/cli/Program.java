@@ -1,0 +1,27 @@
+package lib.cli;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import lib.core.Backend;
+
+/**
+ * What one script offers.
+ *
+ * @param subscriptions makes the backends other than the API
+ * @param plugins gets the arguments when their first word is no command, and gives an exit code if
+ *     it ran something
+ */
+public record Program(
+    Menu menu,
+    Function<Context, List<Backend>> subscriptions,
+    BiFunction<Context, List<String>, Optional<Integer>> plugins) {
+  public Program(Menu menu, Function<Context, List<Backend>> subscriptions) {
+    this(menu, subscriptions, (_, _) -> Optional.empty());
+  }
+
+  public Program(Menu menu) {
+    this(menu, _ -> List.of());
+  }
+}

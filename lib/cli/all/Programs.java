@@ -1,0 +1,46 @@
+package lib.cli.all;
+
+import java.util.List;
+import lib.cli.BackendCommand;
+import lib.cli.HelpCommand;
+import lib.cli.Menu;
+import lib.cli.Program;
+import lib.cli.VersionCommand;
+import lib.cli.api.Api;
+import lib.cli.chat.ChatCommand;
+import lib.cli.mac.Mac;
+import lib.cli.mcp.Mcp;
+import lib.cli.setup.Setup;
+import lib.cli.state.State;
+import lib.cli.subscription.Subscription;
+import lib.cli.ui.Ui;
+import picocli.CommandLine.Command;
+
+/** The commands of {@code pplx.java}. */
+public final class Programs {
+  private Programs() {}
+
+  /** {@code pplx api}. */
+  @Command(description = "Ask through the REST API, and its other commands.")
+  public static final class ApiCommand extends ChatCommand {}
+
+  public static Program pplx() {
+    Menu menu =
+        Menu.of("pplx", ChatCommand.class)
+            .with(Api.commands())
+            .with(List.of(Api.menu("api", ApiCommand.class), Subscription.menu("ui")))
+            .with(Ui.commands())
+            .with(BackendCommand.all())
+            .with(State.commands())
+            .with(Mcp.commands())
+            .with(Mac.commands())
+            .with(Setup.launcher())
+            .with(Setup.commands())
+            .with(
+                List.of(
+                    Menu.of("completion", CompletionCommand.class),
+                    Menu.of("version", VersionCommand.class),
+                    Menu.of("help", HelpCommand.class)));
+    return new Program(menu, Subscription::backends, Setup::runPlugin);
+  }
+}

@@ -1,0 +1,194 @@
+package lib.cli.api;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import lib.api.ApiBackend;
+import lib.cli.Context;
+import lib.cli.Group;
+import lib.client.Client;
+import lib.client.Route;
+import lib.core.Backend;
+import lib.core.Failure;
+import lib.core.Mode;
+import lib.core.Question;
+import lib.core.Run;
+import lib.core.Text;
+import lib.host.Json;
+import lib.render.Columns;
+import lib.render.Messages;
+import lib.store.Runs;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code research} and the commands under it. */
+@Command(description = "Deep research on the API, as jobs that outlive this process.")
+public final class ResearchCommands extends Group {
+  private static final String MODEL = "sonar-deep-research";
+
+  /** {@code jobs}. */
+  @Command(description = "The research jobs saved on this machine.")
+  public static final class Jobs extends Group {}
+
+  /** {@code research submit}. */
+  @Command(description = "Start a job, and print its id at once.")
+  public static final class Submit extends ConversationCommand {
+    public Submit() {
+      super(MODEL, Mode.RESEARCH);
+    }
+
+    @Override
+    ApiBackend.Style style() {
+      return ApiBackend.Style.JOB_WITHOUT_WAITING;
+    }
+
+    @Override
+    void ask(Context context, Client client, Question question) {
+      JobReport.print(
+          context,
+          this,
+          "research submit",
+          view -> client.ask(question, Route.DEFAULT, view),
+          false,
+          true);
+    }
+  }
+
+  /** {@code research run}. */
+  @Command(description = "Start a job and wait for its report. Ctrl-C ends only the wait.")
+  public static final class SubmitAndWait extends ConversationCommand {
+    @Mixin Thinking.Flag thinking = new Thinking.Flag();
+
+    public SubmitAndWait() {
+      super(MODEL, Mode.RESEARCH);
+    }
+
+    @Override
+    ApiBackend.Style style() {
+      return ApiBackend.Style.JOB;
+    }
+
+    @Override
+    void ask(Context context, Client client, Question question) {
+      JobReport.print(
+          context,
+          this,
+          "research run",
+          view -> client.ask(question, Route.DEFAULT, view),
+          true,
+          thinking.strip);
+    }
+  }
+
+  /** A command about one job. */
+  abstract static class OneJob extends EnvelopeCommand {
+    @Parameters(paramLabel = "ID", description = "The job's id.")
+    String id = "";
+
+    abstract void act(Context context, ApiBackend api, Client client, String jobId);
+
+    boolean waits() {
+      return false;
+    }
+
+    @Override
+    final void execute(Context context) {
+      if (!Runs.isId(id.strip())) {
+        throw Failure.usage(
+            "\"" + Text.brief(id, 60) + "\" is not a job id.", "pplx research list shows the ids.");
+      }
+      ApiBackend api =
+          new ApiBackend(
+              context.host(),
+              options(context),
+              waits() ? ApiBackend.Style.JOB : ApiBackend.Style.JOB_WITHOUT_WAITING);
+      if (network.dryRun) {
+        context.host().out().print(api.describe(id.strip(), this instanceof Cancel));
+      } else {
+        act(context, api, client(context, api), id.strip());
+      }
+    }
+  }
+
+  /** {@code research get}. */
+  @Command(description = "Show where a job stands, with its report once it is done.")
+  public static final class Get extends OneJob {
+    @Mixin Thinking.Flag thinking = new Thinking.Flag();
+
+    @Option(names = "--wait", description = "Wait for the job to end.")
+    boolean wait;
+
+    @Override
+    boolean waits() {
+      return wait;
+    }
+
+    @Override
+    void act(Context context, ApiBackend api, Client client, String jobId) {
+      JobReport.print(
+          context, this, "research get", view -> client.collect(jobId, view), wait, thinking.strip);
+    }
+  }
+
+  /** {@code research cancel}. */
+  @Command(description = "Stop a job.")
+  public static final class Cancel extends OneJob {
+    @Override
+    void act(Context context, ApiBackend api, Client client, String jobId) {
+      Optional<Run> run =
+          client.runs().find(jobId).filter(saved -> saved.backend().equals(Backend.API));
+      if (!api.cancel(run.map(saved -> saved.handle().id()).orElse(jobId))) {
+        throw Failure.failed(
+            "Job " + jobId + " has already ended, or is unknown to Perplexity.",
+            "See which: pplx research get " + jobId);
+      }
+      if (text) {
+        context.print(jobId + " is cancelled.");
+      } else {
+        emit(context, "research cancel", Json.object("job_id", jobId, "status", "CANCELLED"));
+      }
+      // It may still finish first, so a later get asks Perplexity again.
+      run.filter(saved -> saved.state() == Run.State.RUNNING)
+          .ifPresent(saved ->
+              client.runs().save(saved.ended(Run.State.CANCELLED, null, ApiBackend.CANCELLED)));
+    }
+  }
+
+  /** {@code research list}. */
+  @Command(description = "List the jobs saved on this machine, as they last stood.")
+  public static final class Listing extends EnvelopeCommand {
+    @Override
+    void execute(Context context) {
+      List<Run> runs =
+          new Runs(context.host().home())
+              .recent(damage -> Messages.note(context.host(), damage.getMessage()))
+              .filter(run ->
+                  run.backend().equals(Backend.API)
+                      && (ApiBackend.isJob(run.handle()) || run.state() == Run.State.RUNNING))
+              .sorted(Comparator.comparing(Run::createdAt).reversed())
+              .toList();
+      List<Map<String, Object>> jobs = new ArrayList<>();
+      for (Run run : runs) {
+        jobs.add(JobReport.summary(run));
+        jobs.getLast().put("query", Text.brief(run.question(), 200));
+      }
+      if (text) {
+        Columns.print(
+            context.host(),
+            jobs.stream()
+                .map(job ->
+                    Stream.of("job_id", "status", "query")
+                        .map(key -> String.valueOf(job.get(key)))
+                        .toList())
+                .toList());
+      } else {
+        emit(context, "research list", Json.object("jobs", jobs));
+      }
+    }
+  }
+}

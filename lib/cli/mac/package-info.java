@@ -1,0 +1,8 @@
+//SOURCES ../package-info.java
+//SOURCES Mac.java
+
+/** The Mac app backend and its commands. */
+@NullMarked
+package lib.cli.mac;
+
+import org.jspecify.annotations.NullMarked;

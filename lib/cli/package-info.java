@@ -1,0 +1,26 @@
+//DEPS info.picocli:picocli:4.7.7
+//JAVA_OPTIONS -Xlog:disable -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmn8m -Xms16m -XX:-UsePerfData
+//JAVA_OPTIONS --enable-native-access=ALL-UNNAMED
+//SOURCES ../api/package-info.java ../client/package-info.java ../render/package-info.java
+//SOURCES Action.java
+//SOURCES AskCommand.java
+//SOURCES BackendCommand.java
+//SOURCES Cli.java
+//SOURCES Context.java
+//SOURCES Dispatch.java
+//SOURCES FilterFlags.java
+//SOURCES Group.java
+//SOURCES HelpCommand.java
+//SOURCES Input.java
+//SOURCES Menu.java
+//SOURCES NetworkFlags.java
+//SOURCES Program.java
+//SOURCES RouteFlags.java
+//SOURCES Slips.java
+//SOURCES VersionCommand.java
+
+/** What every script shares: finding the command, asking, and reporting failures. */
+@NullMarked
+package lib.cli;
+
+import org.jspecify.annotations.NullMarked;

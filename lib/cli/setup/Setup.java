@@ -1,0 +1,30 @@
+package lib.cli.setup;
+
+import java.util.List;
+import java.util.Optional;
+import lib.cli.Context;
+import lib.cli.Menu;
+
+/** Hands the set-up commands to the scripts. */
+public final class Setup {
+  private Setup() {}
+
+  /** The commands that every installable script has. */
+  public static List<Menu> launcher() {
+    return List.of();
+  }
+
+  /** The commands that only {@code pplx} has. */
+  public static List<Menu> commands() {
+    return List.of();
+  }
+
+  /** The commands under {@code mcp}. */
+  public static List<Menu> mcpCommands() {
+    return List.of();
+  }
+
+  public static Optional<Integer> runPlugin(Context context, List<String> arguments) {
+    return Optional.empty();
+  }
+}

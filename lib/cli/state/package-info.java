@@ -1,0 +1,13 @@
+//SOURCES ../package-info.java
+//SOURCES ConfigCommand.java
+//SOURCES HistoryClearCommand.java
+//SOURCES HistoryCommand.java
+//SOURCES HistoryShowCommand.java
+//SOURCES State.java
+//SOURCES UsageCommand.java
+
+/** The commands for what is stored: history, spend and settings. */
+@NullMarked
+package lib.cli.state;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,44 @@
+package lib.cli.subscription;
+
+import java.util.ArrayList;
+import java.util.List;
+import lib.cli.BackendCommand;
+import lib.cli.Context;
+import lib.cli.HelpCommand;
+import lib.cli.Menu;
+import lib.cli.Program;
+import lib.cli.VersionCommand;
+import lib.cli.chat.ChatCommand;
+import lib.cli.mac.Mac;
+import lib.cli.state.State;
+import lib.cli.ui.Ui;
+import lib.client.Backends;
+import lib.core.Backend;
+import picocli.CommandLine.Command;
+
+/** The commands of {@code ui.java}, which never reach the API. */
+public final class Subscription {
+  private Subscription() {}
+
+  /** {@code pplx ui}. */
+  @Command(description = "Ask through your subscription only, or chat when there is no question.")
+  public static final class UiCommand extends ChatCommand {}
+
+  public static Program program() {
+    return new Program(menu("pplx-ui").with(State.commands()), Subscription::backends);
+  }
+
+  public static Menu menu(String name) {
+    return Menu.of(name, UiCommand.class)
+        .with(Ui.commands())
+        .with(BackendCommand.all())
+        .with(List.of(Menu.of("version", VersionCommand.class), Menu.of("help", HelpCommand.class)))
+        .tiedTo(Backends.UI);
+  }
+
+  public static List<Backend> backends(Context context) {
+    List<Backend> backends = new ArrayList<>(Ui.backends(context));
+    backends.addAll(Mac.backends(context));
+    return backends;
+  }
+}

@@ -1,0 +1,201 @@
+package tests.api;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import lib.host.Json;
+
+/** What the real API refuses, and what it takes but silently ignores, which is as bad. */
+final class Rules {
+  private static final String DATES =
+      "search_after_date_filter search_before_date_filter last_updated_after_filter"
+          + " last_updated_before_filter";
+  private static final String FILTERS = "search_domain_filter search_recency_filter " + DATES;
+
+  /** A request that breaks a rule. */
+  static final class Broken extends RuntimeException {
+    Broken(String message) {
+      super(message);
+    }
+  }
+
+  private Rules() {}
+
+  static void agent(Json body) {
+    only(
+        body,
+        "input effort preset model models instructions max_output_tokens max_steps reasoning tools"
+            + " tool_choice response_format previous_response_id store background stream"
+            + " language_preference temperature top_p");
+    require(
+        Stream.of("effort", "preset", "model", "models")
+            .anyMatch(name -> body.get(name).isPresent()),
+        "effort or model is required");
+    matches(
+        body.get("effort"),
+        "(fast|low|medium|high|xhigh|ultra|fast-search|pro-search|deep-research|advanced-deep-research|wide-research)(@.+)?",
+        "unknown effort");
+    require(
+        !body.get("model").isPresent() || StandInApi.MODELS.contains(body.get("model").text()),
+        "model \"" + body.get("model").text() + "\" is not supported");
+    only(body.get("reasoning"), "effort");
+    matches(
+        body.get("reasoning").get("effort"),
+        "none|minimal|low|medium|high|xhigh|max",
+        "unknown reasoning effort");
+    require(
+        body.get("max_output_tokens").number(16) >= 16, "max_output_tokens must be at least 16");
+    require(
+        !body.get("input").text().isEmpty() || !body.get("input").items().isEmpty(),
+        "input is required");
+    var calls = new HashSet<String>();
+    body.get("input").items().forEach(item -> input(item, calls));
+    require(calls.isEmpty(), "a function_call has no output");
+    body.get("tools").items().forEach(Rules::tool);
+    var format = body.get("response_format");
+    if (format.isPresent()) {
+      only(format, "type json_schema");
+      only(format.get("json_schema"), "name schema strict");
+      require(
+          format.get("type").text().equals("json_schema")
+              && format.get("json_schema").get("name").text().matches("[\\w-]{1,64}"),
+          "bad response_format");
+      require(
+          format.get("json_schema").get("schema").get("properties").isObject()
+              || format.get("json_schema").get("schema").get("type").text().equals("object"),
+          "invalid request");
+    }
+  }
+
+  static void search(Json body) {
+    only(
+        body,
+        "query search_type max_results country search_language_filter max_tokens"
+            + " max_tokens_per_page "
+            + FILTERS);
+    var query = body.get("query").text();
+    require(
+        !query.isEmpty() && query.codePointCount(0, query.length()) <= 8192,
+        "query must have 1 to 8192 characters");
+    require(
+        body.get("max_results").number(10) >= 1 && body.get("max_results").number(10) <= 20,
+        "max_results must be from 1 to 20");
+    matches(body.get("country"), "[A-Z]{2}", "invalid_country_code");
+    body.get("search_language_filter")
+        .items()
+        .forEach(code -> matches(code, "[a-z]{2}", "invalid_language_code"));
+    filters(body);
+  }
+
+  private static void input(Json item, Set<String> calls) {
+    switch (item.get("type").text()) {
+      case "function_call" -> {
+        only(item, "type call_id name arguments thought_signature");
+        require(
+            item.get("thought_signature").text().equals("sig-" + item.get("call_id").text()),
+            "thought_signature was not passed back");
+        calls.add(item.get("call_id").text());
+      }
+      case "function_call_output" -> {
+        only(item, "type call_id name output");
+        require(calls.remove(item.get("call_id").text()), "an output has no function_call");
+      }
+      case "", "message" -> {
+        only(item, "type role content");
+        require(item.get("role").text().matches("user|assistant|system|developer"), "unknown role");
+        require(
+            item.get("content").textOrNull() != null || item.get("content").isArray(),
+            "content is required");
+        item.get("content").items().forEach(Rules::part);
+      }
+      default -> throw new Broken("this item cannot be input");
+    }
+  }
+
+  private static void part(Json part) {
+    switch (part.get("type").text()) {
+      case "input_text" -> only(part, "type text");
+      case "input_image" -> {
+        only(part, "type image_url");
+        require(
+            part.get("image_url").text().matches("(?s)(data:image/\\w+;base64,|https://).+"),
+            "bad image_url");
+      }
+      case "input_file" -> {
+        only(part, "type filename file_data file_url");
+        require(
+            part.get("filename").text().matches("(?i).+\\.(pdf|docx?|txt|rtf)"),
+            "the selected model route does not support this document type or source");
+      }
+      default -> throw new Broken("unknown content type");
+    }
+  }
+
+  private static void tool(Json tool) {
+    switch (tool.get("type").text()) {
+      case "web_search" -> {
+        only(
+            tool,
+            "type search_type max_results max_tokens max_tokens_per_page user_location filters");
+        only(tool.get("user_location"), "country region city latitude longitude");
+        matches(tool.get("user_location").get("country"), "[A-Z]{2}", "bad country");
+        only(tool.get("filters"), FILTERS);
+        filters(tool.get("filters"));
+      }
+      case "function" -> {
+        only(tool, "type name description parameters");
+        require(tool.get("parameters").isObject(), "parameters is required");
+      }
+      case "fetch_url" -> only(tool, "type max_urls");
+      case "finance_search", "image_search", "people_search" -> only(tool, "type");
+      default -> throw new Broken("unknown tool");
+    }
+  }
+
+  private static void filters(Json filters) {
+    var domains = filters.get("search_domain_filter").texts();
+    require(
+        domains.size() <= 20
+            && domains.stream()
+                .allMatch(domain -> domain.length() <= 253 && !domain.contains("://")),
+        "bad domain filter");
+    require(
+        domains.stream().map(domain -> domain.startsWith("-")).distinct().count() <= 1,
+        "domains are both allowed and denied");
+    matches(
+        filters.get("search_recency_filter"),
+        "hour|day|week|month|year",
+        "search recency filter must be one of: hour day week month year");
+    for (var name : DATES.split(" ")) {
+      matches(
+          filters.get(name),
+          "(0[1-9]|1[0-2])/[0-3]\\d/\\d{4}",
+          name + " must be in MM/DD/YYYY format");
+      require(
+          !(name.startsWith("search")
+              && filters.get(name).isPresent()
+              && filters.get("search_recency_filter").isPresent()),
+          "recency with a date");
+    }
+  }
+
+  private static void only(Json object, String names) {
+    object
+        .fields()
+        .forEach((name, value) ->
+            require(
+                List.of(names.split(" ")).contains(name) && value.isPresent(),
+                "unknown or null field " + name));
+  }
+
+  private static void matches(Json value, String pattern, String message) {
+    require(!value.isPresent() || value.text().matches(pattern), message);
+  }
+
+  private static void require(boolean holds, String message) {
+    if (!holds) {
+      throw new Broken(message);
+    }
+  }
+}

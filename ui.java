@@ -1,0 +1,12 @@
+///usr/bin/env jbang "$0" "$@" ; exit $?
+//DESCRIPTION Perplexity through your own subscription: a question, or the chat.
+//JAVA 25+
+//JAVA_OPTIONS -XX:+AutoCreateSharedArchive -XX:SharedArchiveFile=${user.home}/.jbang/pplx-ui.jsa
+//SOURCES lib/cli/subscription/package-info.java
+package app;
+
+public class ui {
+  public static void main(String[] args) {
+    lib.cli.Cli.main(lib.cli.subscription.Subscription.program(), args);
+  }
+}
