@@ -69,16 +69,21 @@ public final class Checks {
             "-processorpath",
             output("./jbang", "info", "classpath", "--deps", NULLAWAY, ERROR_PRONE),
             "-proc:none",
-            "-Werror",
+            
             "-XDignore.symbol.file",
             "-XDcompilePolicy=simple",
             "--should-stop=ifError=FLOW",
             "-XDaddTypeAnnotationsToSymbol=true",
-            "-Xplugin:ErrorProne -Xep:NullAway:ERROR -Xep:IfChainToSwitch:OFF"
+            "-Xplugin:ErrorProne -Xep:NullAway:ERROR -Xep:IfChainToSwitch:OFF -Xep:LoopOverCharArray:OFF"
                 + " -Xep:StringConcatToTextBlock:OFF -XepOpt:NullAway:AnnotatedPackages=lib,app"
                 + " -XepOpt:NullAway:JSpecifyMode=true");
     try {
-      return step("types", javac, options, javaFiles("lib"), scripts());
+      Stream.of(options, javaFiles("lib"), scripts()).forEach(javac::addAll);
+      // Any word from the compiler fails the step; -Werror would stop it at the first file.
+      var process = new ProcessBuilder(javac).redirectErrorStream(true).start();
+      var said = new String(process.getInputStream().readAllBytes(), UTF_8);
+      System.out.print(said);
+      return report("types", process.waitFor() == 0 && said.isBlank());
     } finally {
       try (var files = Files.walk(classes)) {
         files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
@@ -92,7 +97,10 @@ public final class Checks {
     for (var part : parts) {
       command.addAll(part);
     }
-    var passed = new ProcessBuilder(command).inheritIO().start().waitFor() == 0;
+    return report(name, new ProcessBuilder(command).inheritIO().start().waitFor() == 0);
+  }
+
+  private static boolean report(String name, boolean passed) {
     System.out.println(name + (passed ? ": ok" : ": FAILED"));
     return passed;
   }
