@@ -71,7 +71,7 @@ final class Asking {
       // A cancel that came before there was a page must still reach the run.
       throw stop.endsRun() && cancel(ticket)
           ? Failure.interrupted().withFate(Failure.Fate.SPENT)
-          : failure.withFate(Failure.Fate.RUNNING);
+          : stillRunning(failure);
     }
   }
 
@@ -94,8 +94,9 @@ final class Asking {
       if (run.refusal() != null || failure.fate() == Failure.Fate.SPENT) {
         throw failure;
       }
-      boolean ended = stop.endsRun() && run.cancel();
-      throw failure.withFate(ended ? Failure.Fate.SPENT : Failure.Fate.RUNNING);
+      throw stop.endsRun() && run.cancel()
+          ? failure.withFate(Failure.Fate.SPENT)
+          : stillRunning(failure);
     }
     if (!ticket.thread().isEmpty() && !ticket.thread().equals(run.ticket().thread())) {
       notes.add("Perplexity answered in a new thread, so it may not have seen the earlier turns.");
@@ -105,6 +106,14 @@ final class Asking {
       visit.keepPageAs(ticket.id());
     }
     return answer;
+  }
+
+  /** The hint will give way to how to collect the run, so a repair that must come first moves up. */
+  private static Failure stillRunning(Failure failure) {
+    String repair = failure.kind() == Failure.Kind.SETUP ? " " + failure.hint() : "";
+    return failure
+        .withText(failure.getMessage() + repair, failure.hint())
+        .withFate(Failure.Fate.RUNNING);
   }
 
   private static boolean isLongText(Attachment file) {

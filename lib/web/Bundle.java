@@ -61,11 +61,12 @@ final class Bundle {
     }
   }
 
-  /** Where JBang and Maven keep it, unless they were told otherwise. */
+  /** Where JBang and Maven keep it. */
   private static Path cached(Host host, String version) {
-    return host.userHome()
-        .resolve(".m2/repository/com/microsoft/playwright/driver-bundle")
-        .resolve(version, "driver-bundle-" + version + ".jar");
+    String named = host.env("JBANG_REPO");
+    return (named == null ? host.userHome().resolve(".m2/repository") : host.path(named))
+        .resolve("com/microsoft/playwright/driver-bundle", version)
+        .resolve("driver-bundle-" + version + ".jar");
   }
 
   private static List<String> command(Host host, String version) {

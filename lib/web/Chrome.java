@@ -6,7 +6,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lib.core.Failure;
 import lib.core.Text;
@@ -80,11 +82,35 @@ final class Chrome {
         arguments.add("--no-sandbox");
       }
     }
+    arguments.addAll(proxy(host));
     String extra = host.env("PPLX_BROWSER_ARGS");
     if (extra != null) {
       arguments.addAll(List.of(extra.split("\\s+", -1)));
     }
     return arguments;
+  }
+
+  /** Chrome reads these variables only on some desktops, and takes no password as an argument. */
+  private static List<String> proxy(Host host) {
+    return Stream.of("PERPLEXITY_PROXY", "HTTPS_PROXY", "https_proxy")
+        .map(host::env)
+        .filter(Objects::nonNull)
+        .findFirst()
+        .map(address ->
+            List.of(
+                "--proxy-server=" + address.replaceFirst("^(\\w+://)?(?:.*@)?([^/]*).*", "$1$2"),
+                "--proxy-bypass-list=" + bypassed(host)))
+        .orElse(List.of());
+  }
+
+  /** In NO_PROXY a name covers its subdomains too. */
+  private static String bypassed(Host host) {
+    return Stream.of(host.env("NO_PROXY"), host.env("no_proxy"))
+        .filter(Objects::nonNull)
+        .flatMap(list -> Stream.of(list.split("[,\\s]+")))
+        .map(name -> name.replaceFirst("^\\*?\\.", ""))
+        .map(name -> name + ";*." + name)
+        .collect(Collectors.joining(";"));
   }
 
   private static List<Path> installed(Host host) {

@@ -95,10 +95,7 @@ final class Composer {
   private String focus() {
     Deadline limit = Deadline.in(patience.page());
     while (true) {
-      String state = visit.run("focus");
-      if (state.equals("login")) {
-        throw Refusals.signedOut();
-      }
+      String state = focusOnce();
       if (state.equals("empty") || state.equals("filled")) {
         return state;
       }
@@ -111,6 +108,14 @@ final class Composer {
     }
   }
 
+  private String focusOnce() {
+    String state = visit.run("focus");
+    if (state.equals("login")) {
+      throw Refusals.signedOut();
+    }
+    return state;
+  }
+
   /** A busy page ignores Enter and keeps the text. Pressing again is safe behind the gate. */
   private void submit(Gate gate, Reply reply) {
     Deadline limit = Deadline.in(patience.page());
@@ -118,7 +123,8 @@ final class Composer {
     Deadline again = Deadline.in(BETWEEN_KEYS);
     while (!gate.isShut() && reply.status() == 0 && !limit.passed()) {
       if (again.passed()) {
-        if (focus().equals("filled")) {
+        // No Escape here: once the question is out, that key stops the answer.
+        if (focusOnce().equals("filled")) {
           visit.act(tab -> tab.press("Enter"));
         }
         again = Deadline.in(BETWEEN_KEYS);

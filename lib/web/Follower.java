@@ -94,8 +94,8 @@ final class Follower {
       boolean listening = feeds.stream().anyMatch(Feed::isOpen);
       if (pageListens() ? deadAt.passed() : lostAt.passed()) {
         throw Failure.network(
-            "The answer's stream was cut, and run " + ticket.id() + " could not be found again.",
-            "It may still finish: `pplx history show " + ticket.id() + "` collects it.");
+            "The answer's stream was cut, and the run could not be found again.",
+            "It may still finish: collect it later.");
       }
       if ((!listening || silentAt.passed()) && lookAt.passed()) {
         whole = look();

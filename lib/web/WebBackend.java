@@ -34,8 +34,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks through the web app in the user's own browser, on their subscription. */
 public final class WebBackend implements Backend {
-  /** For what has no stop of its own. Long enough to wait out another process's question. */
-  private static final Duration LOOK_UP = Duration.ofSeconds(90);
+  /** For what has no stop of its own. An MCP client gives up soon after. */
+  private static final Duration LOOK_UP = Duration.ofSeconds(40);
 
   private final Host host;
   private final Patience patience;
@@ -159,7 +159,7 @@ public final class WebBackend implements Backend {
   public String login(Events events, Stop stop, Consumer<BooleanSupplier> person) {
     String address = Site.base(host) + Site.HOME;
     if (Chrome.attachTo(host) != null) {
-      person.accept(() -> true);
+      person.accept(host::isInteractive);
     } else {
       try (Turn _ = Turn.take(Profile.of(host), events, stop);
           Window window = new Window(host, address)) {

@@ -27,7 +27,7 @@ import lib.web.WebBackend;
 import tests.support.Await;
 
 /** A stand-in site, a home, and backends that use them through a real browser. */
-final class Rig implements AutoCloseable {
+public final class Rig implements AutoCloseable {
   static final Patience BRISK =
       new Patience(
           Duration.ofSeconds(40),
@@ -88,7 +88,7 @@ final class Rig implements AutoCloseable {
     }
   }
 
-  static void awaitNoProcesses(Path home) {
+  public static void awaitNoProcesses(Path home) {
     Await.until("the driver and the browser are gone", () -> processesOf(home).isEmpty());
   }
 

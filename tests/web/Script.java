@@ -25,6 +25,7 @@ public final class Script {
   int holdAt = -1;
   int cutAt = -1;
   int status = 200;
+  boolean breaks;
   boolean clarifies;
   byte[] recording;
 
@@ -88,10 +89,16 @@ public final class Script {
     released.countDown();
   }
 
-  /** The connection breaks after this many frames. The run goes on. */
+  /** The stream ends in the middle of a frame, after this many. The run goes on. */
   public Script cutAfter(int frames) {
     cutAt = frames;
     return this;
+  }
+
+  /** As {@link #cutAfter}, but as a network error, which can cost the browser unread frames. */
+  public Script breakAfter(int frames) {
+    breaks = true;
+    return cutAfter(frames);
   }
 
   /** Asks clarifying questions after the first frame, which lapse after the second. */

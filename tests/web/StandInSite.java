@@ -33,16 +33,16 @@ import lib.core.Text;
 import lib.host.Disk;
 import lib.host.Json;
 import tests.support.Needs;
+import tests.support.Sandbox;
 
 /**
  * Perplexity's web app on loopback, for a real browser.
  *
  * <pre>{@code
  * try (var site = new StandInSite()) {
- *   environment.putAll(site.environment());
- *   site.signIn(pplxHome);
+ *   site.signIn(sandbox);
  *   site.next(Script.answer("Canberra.[1]"));
- *   ...
+ *   sandbox.run("capital of Australia?").ok().prints("Canberra");
  * }
  * }</pre>
  *
@@ -134,6 +134,13 @@ public final class StandInSite implements AutoCloseable {
             + " --disable-component-update --disable-sync"
             // Whatever else the browser wants goes to this server, which refuses it.
             + (" --proxy-server=" + url()));
+  }
+
+  /** Points a sandbox here, as after a confirmed login. */
+  public StandInSite signIn(Sandbox sandbox) {
+    sandbox.env.putAll(environment());
+    signIn(sandbox.home());
+    return this;
   }
 
   /** Leaves the mark of a confirmed login. Any browser counts as signed in unless a quirk says. */
@@ -366,6 +373,9 @@ public final class StandInSite implements AutoCloseable {
     try {
       for (int i = from; i < run.frameCount(); i++) {
         out.flush();
+        if (i == cutAt && run.script.breaks) {
+          throw new IOException("The server drops the connection when a handler throws.");
+        }
         if (i == cutAt) {
           out.write("event: message\r\ndata: {\"backend_uu".getBytes(UTF_8));
           http.close();

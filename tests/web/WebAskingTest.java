@@ -286,7 +286,7 @@ class WebAskingTest {
   void cutStreamIsReadFromItsOwnTurnOfTheThread(int frames) {
     site.with(Quirk.NO_RECONNECT);
     site.next(
-        Script.answer("First.[1]").cutAfter(frames), Script.answer("Next.[2]").cutAfter(frames));
+        Script.answer("First.[1]").cutAfter(frames), Script.answer("Next.[2]").breakAfter(frames));
     assertEquals("First.[1]", ask("q").text());
     var answer = ask(followUp("and?", watcher.handles.getLast()));
     assertEquals("Next.[2]", answer.text());
@@ -322,7 +322,12 @@ class WebAskingTest {
     assertTrue(site.asked().getFirst().wasTerminated());
     assertTrue(web.collect(run, Events.NONE, new Stop()).notes().getFirst().contains("stopped"));
 
-    site.with(Quirk.THREADS_GONE);
+    site.with(Quirk.SIGNED_OUT);
+    var walled = assertThrows(Failure.class, () -> web.collect(run, Events.NONE, new Stop()));
+    assertEquals(RUNNING, walled.fate());
+    assertTrue(walled.getMessage().endsWith("Run `pplx login`."));
+
+    site.without(Quirk.SIGNED_OUT).with(Quirk.THREADS_GONE);
     var gone = assertThrows(Failure.class, () -> web.collect(run, Events.NONE, new Stop()));
     assertFailure(gone, FAILED, SPENT, run.id());
   }

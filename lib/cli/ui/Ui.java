@@ -1,19 +1,31 @@
 package lib.cli.ui;
 
 import java.util.List;
+import lib.api.ApiOptions;
 import lib.cli.Context;
 import lib.cli.Menu;
 import lib.core.Backend;
+import lib.core.Run;
+import lib.store.Setting;
+import lib.web.WebBackend;
 
 /** Hands the web backend and its commands to the scripts. */
 public final class Ui {
   private Ui() {}
 
   public static List<Backend> backends(Context context) {
-    return List.of();
+    return List.of(
+        new WebBackend(
+            context.host(), () -> context.settings().isOn(Setting.BROWSER_VISIBLE, false)));
   }
 
   public static List<Menu> commands() {
-    return List.of();
+    return List.of(Menu.of("login", LoginCommand.class), Menu.of("logout", LogoutCommand.class));
+  }
+
+  /** The context's own, so that a question after a login finds the browser warm. */
+  static WebBackend web(Context context) {
+    return (WebBackend)
+        context.client(Run.Origin.CLI, ApiOptions.DEFAULT).backends().choose(Backend.WEB);
   }
 }

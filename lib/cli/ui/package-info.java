@@ -1,4 +1,6 @@
-//SOURCES ../package-info.java
+//SOURCES ../package-info.java ../../web/package-info.java
+//SOURCES LoginCommand.java
+//SOURCES LogoutCommand.java
 //SOURCES Ui.java
 
 /** The web backend and its commands. */

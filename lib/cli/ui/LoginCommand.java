@@ -1,0 +1,64 @@
+package lib.cli.ui;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.function.BooleanSupplier;
+import lib.cli.Action;
+import lib.cli.Context;
+import lib.core.Events;
+import lib.core.Failure;
+import lib.core.Stop;
+import lib.host.Host;
+import lib.render.Messages;
+import picocli.CommandLine.Command;
+
+/** {@code login}. */
+@Command(
+    description = {
+      "Sign in to your Perplexity subscription, in a browser window.",
+      "The login is kept in a browser profile of pplx's own, under PPLX_HOME."
+    })
+public final class LoginCommand extends Action {
+  @Override
+  protected void run(Context context) {
+    Host host = context.host();
+    Stop stop = new Stop();
+    String account =
+        Ui.web(context).login(progress(host), stop, isOpen -> awaitPerson(host, isOpen, stop));
+    String done = "Signed in as " + account + ".";
+    if (context.commandName().endsWith(" login")) {
+      context.print(done);
+    } else {
+      // The login was offered on the way to an answer, and stdout is that answer's.
+      Messages.aside(host, done);
+    }
+  }
+
+  /** Polls, because a blocked read would swallow the next line if the window closed first. */
+  private static void awaitPerson(Host host, BooleanSupplier isOpen, Stop stop) {
+    Messages.aside(host, "Sign in to Perplexity in the browser window, then press Enter here.");
+    try {
+      while (isOpen.getAsBoolean() && (host.in().available() == 0 || host.in().read() != '\n')) {
+        stop.pause(Duration.ofMillis(20));
+      }
+    } catch (IOException e) {
+      throw Failure.setup("Cannot read the keyboard: " + e.getMessage(), "Log in at a terminal.");
+    }
+  }
+
+  /** Plain lines, since a spinner would run over the prompt. A download gets one now and then. */
+  private static Events progress(Host host) {
+    return new Events() {
+      private String last = "";
+
+      @Override
+      public void progress(String activity) {
+        String roughly = activity.replaceFirst("\\d(?= of )", "");
+        if (!roughly.equals(last)) {
+          last = roughly;
+          Messages.aside(host, activity + "...");
+        }
+      }
+    };
+  }
+}

@@ -1,0 +1,234 @@
+package tests.web;
+
+import static lib.core.Failure.Fate.RUNNING;
+import static lib.core.Failure.Fate.UNSPENT;
+import static lib.core.Failure.Kind.FAILED;
+import static lib.core.Failure.Kind.NETWORK;
+import static lib.core.Failure.Kind.SETUP;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static tests.web.Rig.assertFailure;
+import static tests.web.Rig.inBackground;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import lib.core.Answer;
+import lib.core.Failure;
+import lib.core.Question;
+import lib.core.Stop;
+import lib.host.Json;
+import lib.host.Subprocess;
+import lib.web.Patience;
+import lib.web.WebBackend;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tests.support.Await;
+import tests.web.StandInSite.Quirk;
+
+/** The life of the browser: starting, sharing, dying, closing and signing in. */
+class WebBrowserTest {
+  @TempDir Path folder;
+  private Rig rig;
+  private StandInSite site;
+  private final Watcher watcher = new Watcher();
+
+  @BeforeEach
+  void start() {
+    rig = new Rig(folder);
+    site = rig.site;
+  }
+
+  @AfterEach
+  void stop() {
+    if (rig != null) {
+      rig.close();
+    }
+  }
+
+  private Answer ask(WebBackend web, String text) {
+    return web.ask(Question.of(text), watcher, new Stop());
+  }
+
+  private Failure failure(WebBackend web) {
+    return assertThrows(Failure.class, () -> ask(web, "q"));
+  }
+
+  private ProcessHandle browser() {
+    return Rig.processesOf(rig.home).stream()
+        .filter(process -> Rig.commandLine(process).matches("(?s)(?!.*--type=).*--user-data-dir.*"))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  @Test
+  void busyHolderKeepsTheProfileAndAnIdleOneLetsGo() {
+    var script = Script.answer("First.[1]").holdAfter(2);
+    site.next(script);
+    var holder = rig.backend();
+    holder.warmUp();
+    Await.until(
+        "the page is loaded ahead", () -> site.requests().contains("GET /api/auth/session"));
+    var first = inBackground(() -> ask(holder, "first"));
+    watcher.awaitPreview();
+    assertEquals(1, Collections.frequency(site.requests(), "GET /"));
+    var arguments = Rig.commandLine(browser());
+    assertTrue(arguments.contains("--remote-debugging-pipe") && arguments.contains("--headless"));
+    assertFalse(arguments.contains("--remote-debugging-port"));
+
+    var other = rig.backend();
+    var second = inBackground(() -> ask(other, "second"));
+    watcher.awaitActivity("another pplx");
+    script.release();
+    assertEquals("First.[1]", first.join().text());
+    assertEquals("You asked: second [1]", second.join().text());
+  }
+
+  @Test
+  void runOutlivesACrashedBrowser() {
+    var script = Script.answer("Kept.[1]").holdAfter(2);
+    site.next(script);
+    var web = rig.backend();
+    var answer = inBackground(() -> ask(web, "q"));
+    watcher.awaitPreview();
+    var crashed = browser();
+    crashed.destroyForcibly();
+    watcher.awaitActivity("Looking for the answer");
+    script.release();
+    assertEquals("Kept.[1]", answer.join().text());
+    assertEquals(1, site.asked().size());
+  }
+
+  @Test
+  void givesUpOnALostRunWithItsIdAndClosesWhenIdle() {
+    var moment = Duration.ofMillis(300);
+    var web = rig.backend(new Patience(Rig.BRISK.page(), moment, moment, moment, moment), false);
+    var quiet = Script.answer("Only quiet.[1]").holdAfter(2);
+    site.with(Quirk.NO_RECONNECT, Quirk.NO_THREAD_DOCUMENT);
+    site.next(quiet, Script.answer("Lost").cutAfter(3));
+    var answer = inBackground(() -> ask(web, "q"));
+    Await.until(
+        "it has looked twice",
+        () -> site.requests().stream().filter(line -> line.contains("reconnect")).count() >= 2);
+    quiet.release();
+    assertEquals("Only quiet.[1]", answer.join().text());
+
+    assertFailure(failure(web), NETWORK, RUNNING, "could not be found again");
+    assertEquals(2, site.asked().size());
+    Rig.awaitNoProcesses(rig.home);
+  }
+
+  @Test
+  void pageWithoutAComposerStillServesLookUps() {
+    site.with(Quirk.NO_COMPOSER);
+    var brisk = Rig.BRISK;
+    var patience =
+        new Patience(
+            Duration.ofSeconds(3), brisk.silence(), brisk.contact(), brisk.retry(), brisk.idle());
+    var web = rig.backend(patience, false);
+    assertEquals("19", web.quota().get("research"));
+    assertFailure(failure(web), FAILED, UNSPENT, "no place to type");
+  }
+
+  @Test
+  void wallIsOfferedAPlainWindowWhoseLoginLastsUntilLogout() throws IOException {
+    site.with(Quirk.NEEDS_COOKIE, Quirk.PERSON_SIGNS_IN);
+    try (var display = new Display()) {
+      rig.environment.put("DISPLAY", display.name);
+      var web = rig.backend(Rig.BRISK, true);
+      var person =
+          new Watcher() {
+            @Override
+            public boolean confirm(String question) {
+              questions.add(question);
+              if (questions.size() == 2) {
+                Await.until("the person has signed in", () -> hasReloadedAfterSignIn(site));
+                assertFalse(Rig.commandLine(browser()).matches("(?s).*(debugging|headless).*"));
+              }
+              return true;
+            }
+          };
+      assertFalse(web.isSetUp());
+      assertEquals("You asked: q [1]", web.ask(Question.of("q"), person, new Stop()).text());
+      assertFalse(Rig.commandLine(browser()).contains("--headless"), "browser-visible is on");
+      assertTrue(web.isSetUp());
+
+      assertTrue(web.logout());
+      assertFalse(web.isSetUp());
+      assertFalse(Files.exists(rig.home.resolve("web/profile")));
+      assertFalse(web.logout());
+    }
+  }
+
+  static boolean hasReloadedAfterSignIn(StandInSite site) {
+    return site.requests().toString().matches(".*signin-otp.*GET /,.*");
+  }
+
+  @Test
+  void attachesToTheUsersBrowserAndLeavesItAsItWas() throws Exception {
+    var data = folder.resolve("theirs");
+    var command = new ArrayList<>(List.of(rig.environment.get("PPLX_BROWSER"), "--headless=new"));
+    command.addAll(List.of(rig.environment.get("PPLX_BROWSER_ARGS").split(" ")));
+    command.addAll(List.of("--no-sandbox", "--remote-debugging-port=0", "--user-data-dir=" + data));
+    command.add("data:text/html,<title>theirs</title>");
+    var theirs =
+        Subprocess.builder(Rig.host(rig.environment, folder), command)
+            .redirectErrorStream(true)
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+            .start();
+    try {
+      var port = data.resolve("DevToolsActivePort");
+      Await.until("it listens", () -> Files.exists(port) && Files.readAllLines(port).size() == 2);
+      var address = "http://127.0.0.1:" + Files.readAllLines(port).getFirst();
+      rig.environment.put("PPLX_BROWSER_CDP", address);
+      var web = rig.backend();
+      assertEquals("You asked: q [1]", ask(web, "q").text());
+      web.close();
+      Rig.awaitNoProcesses(rig.home);
+
+      try (var list = URI.create(address + "/json/list").toURL().openStream()) {
+        var pages =
+            Json.parse(list.readAllBytes()).items().stream()
+                .filter(target -> target.get("type").text().equals("page"));
+        assertEquals(List.of("theirs"), pages.map(page -> page.get("title").text()).toList());
+      }
+      assertFalse(Files.exists(rig.home.resolve("web/profile")));
+    } finally {
+      var children = theirs.descendants().toList();
+      theirs.destroy();
+      theirs.waitFor();
+      children.forEach(ProcessHandle::destroyForcibly);
+      Files.deleteIfExists(data.resolve("SingletonSocket"));
+    }
+  }
+
+  @Test
+  void browserThatIsMissingOrCannotStartIsASetUpError() throws IOException {
+    assertFailure(
+        assertThrows(
+            Failure.class,
+            () ->
+                rig.backend()
+                    .login(
+                        watcher,
+                        new Stop(),
+                        isOpen -> Await.until("it gives up", () -> !isOpen.getAsBoolean()))),
+        SETUP,
+        UNSPENT,
+        "could not show its window");
+    rig.environment.put("PPLX_BROWSER", "false");
+    assertFailure(failure(rig.backend()), SETUP, UNSPENT, "did not start");
+    rig.environment.put("PPLX_BROWSER", folder.resolve("none").toString());
+    assertFailure(failure(rig.backend()), SETUP, UNSPENT, "PPLX_BROWSER names no program");
+    assertFalse(rig.backend().isSetUp());
+  }
+}
