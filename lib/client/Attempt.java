@@ -115,7 +115,9 @@ final class Attempt implements Events {
         client.runs().save(keepsText ? now : now.withoutText());
       }
     } catch (Failure failure) {
-      if (now.state() != Run.State.RUNNING) {
+      if (now.state() == Run.State.RUNNING) {
+        events.note("Run " + now.id() + " was not saved, so keep its id. " + failure.getMessage());
+      } else {
         troubles.add("This answer was not saved. " + failure.getMessage());
       }
     }

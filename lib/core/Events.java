@@ -19,6 +19,9 @@ public interface Events {
   /** The whole answer so far, which the final text may change. Replaces the previous preview. */
   default void preview(String textSoFar) {}
 
+  /** Something to tell the user now, because the process may not live to give an answer. */
+  default void note(String note) {}
+
   /** A fallback takes over: the text and preview so far are void. */
   default void restarted() {}
 

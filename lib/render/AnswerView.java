@@ -1,5 +1,6 @@
 package lib.render;
 
+import java.util.function.BooleanSupplier;
 import lib.core.Answer;
 import lib.core.Events;
 import lib.core.Money;
@@ -68,6 +69,23 @@ public abstract sealed class AnswerView implements Events, AutoCloseable
               + answer.id());
     }
   }
+
+  @Override
+  public final void note(String note) {
+    var _ =
+        aside(() -> {
+          Messages.note(host, note);
+          return true;
+        });
+  }
+
+  @Override
+  public final boolean confirm(String question) {
+    return aside(() -> host.confirm(question));
+  }
+
+  /** Lets something else use the terminal for a moment. */
+  abstract boolean aside(BooleanSupplier other);
 
   /** Returns whether text that was already out had to be printed again. */
   abstract boolean show(Answer answer);

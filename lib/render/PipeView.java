@@ -1,6 +1,7 @@
 package lib.render;
 
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import lib.core.Answer;
 import lib.core.Citation;
 import lib.core.Text;
@@ -47,10 +48,8 @@ final class PipeView extends AnswerView {
   }
 
   @Override
-  public boolean confirm(String question) {
-    return spinner == null
-        ? host.confirm(question)
-        : spinner.pauseFor(() -> host.confirm(question));
+  boolean aside(BooleanSupplier other) {
+    return spinner == null ? other.getAsBoolean() : spinner.pauseFor(other);
   }
 
   @Override

@@ -2,6 +2,7 @@ package lib.render;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import lib.core.Answer;
 import lib.core.Citation;
 import lib.core.Text;
@@ -62,8 +63,8 @@ final class TerminalView extends AnswerView {
   }
 
   @Override
-  public boolean confirm(String question) {
-    return screen.pauseFor(() -> host.confirm(question));
+  boolean aside(BooleanSupplier other) {
+    return screen.pauseFor(other);
   }
 
   /** Called only under the screen's lock, which guards all but the fields behind {@code lock}. */

@@ -59,7 +59,7 @@ public final class Checks {
       javac.add("-J--add-opens=jdk.compiler/com.sun.tools.javac." + part + "=ALL-UNNAMED");
     }
     var classes = Files.createTempDirectory("pplx-check");
-    var libraries = output("./jbang", "info", "classpath", "--deps-only", "pplx.java");
+    var libraries = output("./jbang", "info", "classpath", "--deps-only", "tests/run.java");
     var options =
         List.of(
             "-d",
@@ -69,14 +69,13 @@ public final class Checks {
             "-processorpath",
             output("./jbang", "info", "classpath", "--deps", NULLAWAY, ERROR_PRONE),
             "-proc:none",
-            
             "-XDignore.symbol.file",
             "-XDcompilePolicy=simple",
             "--should-stop=ifError=FLOW",
             "-XDaddTypeAnnotationsToSymbol=true",
-            "-Xplugin:ErrorProne -Xep:NullAway:ERROR -Xep:IfChainToSwitch:OFF -Xep:LoopOverCharArray:OFF"
-                + " -Xep:StringConcatToTextBlock:OFF -XepOpt:NullAway:AnnotatedPackages=lib,app"
-                + " -XepOpt:NullAway:JSpecifyMode=true");
+            "-Xplugin:ErrorProne -Xep:NullAway:ERROR -Xep:IfChainToSwitch:OFF"
+                + " -Xep:LoopOverCharArray:OFF -Xep:StringConcatToTextBlock:OFF"
+                + " -XepOpt:NullAway:AnnotatedPackages=lib,app -XepOpt:NullAway:JSpecifyMode=true");
     try {
       Stream.of(options, javaFiles("lib"), scripts()).forEach(javac::addAll);
       // Any word from the compiler fails the step; -Werror would stop it at the first file.

@@ -111,7 +111,20 @@ public final class Sandbox {
 
   /** Starts {@code pplx} as a real process, with an open, silent stdin. */
   public Child start(String... arguments) {
-    return new Child(builder(command("pplx", arguments)));
+    var command = command("pplx", arguments);
+    // Under a shell's & every child ignores Ctrl-C, which would hang the tests that send it.
+    if (ignoresInterrupts()) {
+      command.addAll(0, List.of("env", "--default-signal=INT"));
+    }
+    return new Child(builder(command));
+  }
+
+  private static boolean ignoresInterrupts() {
+    try (var lines = Files.lines(Path.of("/proc/self/status"))) {
+      return lines.anyMatch(line -> line.matches("SigIgn:.*[2367abef]"));
+    } catch (IOException notLinux) {
+      return false;
+    }
   }
 
   public Path write(String name, String content) {
