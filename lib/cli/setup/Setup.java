@@ -7,11 +7,18 @@ import lib.cli.Menu;
 
 /** Hands the set-up commands to the scripts. */
 public final class Setup {
+  /** The program that has every command. */
+  static final String NAME = "pplx";
+
+  static final String MAIN_CLASS = "app.pplx";
+
   private Setup() {}
 
   /** The commands that every installable script has. */
   public static List<Menu> launcher() {
-    return List.of();
+    return List.of(
+        Menu.of("install", LauncherCommand.Install.class),
+        Menu.of("uninstall", LauncherCommand.Uninstall.class));
   }
 
   /** The commands that only {@code pplx} has. */

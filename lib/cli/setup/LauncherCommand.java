@@ -1,0 +1,96 @@
+package lib.cli.setup;
+
+import java.nio.file.Path;
+import lib.cli.Action;
+import lib.cli.Context;
+import lib.host.Host;
+import lib.install.Installer;
+import lib.install.Jvm;
+import lib.install.Launcher;
+import lib.install.Launchers;
+import lib.install.Training;
+import lib.render.Messages;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code install} and {@code uninstall}. */
+public abstract class LauncherCommand extends Action {
+  @Option(
+      names = "--dir",
+      paramLabel = "DIR",
+      description = "The launcher's folder. Default: ~/.local/bin.")
+  @Nullable String folder;
+
+  @Option(
+      names = "--name",
+      paramLabel = "NAME",
+      description = "The launcher's name. Default: pplx, or perplexity for api.java.")
+  @Nullable String name;
+
+  Path file(Context context) {
+    Host host = context.host();
+    return Launchers.file(
+        folder == null ? Launchers.defaultFolder(host) : host.path(folder),
+        name == null ? context.program().menu().name() : name);
+  }
+
+  private static String mainClass(Context context) {
+    return context.program().menu().name().equals(Setup.NAME) ? Setup.MAIN_CLASS : "app.api";
+  }
+
+  /** {@code install}. */
+  @Command(description = "Install or update a fast launcher that needs neither JBang nor a clone.")
+  public static final class Install extends LauncherCommand {
+    @Override
+    protected void run(Context context) {
+      String training = System.getProperty(Training.PROPERTY);
+      if (training != null) {
+        new Rehearsal(context).run(training);
+        return;
+      }
+      Host host = context.host();
+      Installer.Installed installed =
+          Installer.install(
+              host,
+              file(context),
+              mainClass(context),
+              Jvm.classPath(),
+              launcher -> {
+                Messages.aside(host, "Training Java's start-up cache, which takes a few seconds.");
+                Training.train(host, launcher);
+              });
+      context.print("Installed " + installed.launcher().file());
+      if (installed.untrained() != null) {
+        Messages.note(
+            host,
+            "The launcher works but starts slowly, as training failed: " + installed.untrained());
+      }
+      Launchers.hidden(host, installed.launcher())
+          .ifPresent(why -> Messages.note(host, why.getMessage() + " " + why.hint()));
+    }
+  }
+
+  /** {@code uninstall}. */
+  @Command(description = "Remove the launcher. Your history, settings and login stay.")
+  public static final class Uninstall extends LauncherCommand {
+    @Override
+    protected void run(Context context) {
+      Host host = context.host();
+      Path file = file(context);
+      if (folder == null) {
+        file =
+            Launchers.find(host, mainClass(context), context.program().menu().name())
+                .map(Launcher::file)
+                .filter(found -> name == null || found.endsWith(file(context).getFileName()))
+                .orElse(file);
+      }
+      if (Installer.uninstall(file)) {
+        context.print("Removed " + file);
+        Messages.aside(host, "Your data stays in " + host.home());
+      } else {
+        Messages.note(host, "There is no launcher at " + file + ", so nothing was removed.");
+      }
+    }
+  }
+}

@@ -1,0 +1,146 @@
+package lib.install;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import lib.core.Failure;
+import lib.host.Disk;
+import lib.host.Host;
+import org.jspecify.annotations.Nullable;
+
+/** Puts a launcher in place, or takes it away. An old one keeps working until the new is whole. */
+public final class Installer {
+  private static final String LOCK = "lock";
+
+  /** Makes a launcher's AOT cache, or throws the reason why not. */
+  public interface Trainer {
+    void train(Launcher launcher) throws IOException;
+  }
+
+  /** A working launcher, and why it is a slow one if it is. */
+  public record Installed(Launcher launcher, @Nullable String untrained) {}
+
+  private Installer() {}
+
+  public static Installed install(
+      Host host, Path file, String mainClass, List<Path> classPath, Trainer trainer) {
+    if (file.toString().substring(2).contains(File.pathSeparator)) {
+      throw Failure.usage(
+          "Java cannot run from a path that holds \"" + File.pathSeparator + "\".",
+          "Choose another folder with --dir.");
+    }
+    Optional<Launcher> old = ours(file, "Choose another name with --name, or a folder with --dir.");
+    String jvm = Jvm.command(List.of(), mainClass, Runtime.version().toString()).toString();
+    Launcher launcher =
+        new Launcher(
+            file, mainClass, AppJar.fingerprint(classPath) + "-" + AppJar.fingerprint(jvm + file));
+    try {
+      Files.createDirectories(launcher.builds());
+      try (FileChannel lock =
+              FileChannel.open(
+                  launcher.builds().resolve(LOCK),
+                  StandardOpenOption.CREATE,
+                  StandardOpenOption.WRITE);
+          var _ = lock.lock()) {
+        String untrained = build(launcher, classPath, trainer);
+        writeScript(host, launcher);
+        prune(launcher, old.orElse(launcher));
+        Launchers.remember(host, launcher);
+        return new Installed(launcher, untrained);
+      }
+    } catch (IOException e) {
+      throw Failure.setup(
+          "Cannot install in " + file.getParent() + ": " + Disk.reason(e) + ".",
+          "Choose another folder with --dir.");
+    }
+  }
+
+  /** Removes the launcher in this file with its code. False if there is no such file. */
+  public static boolean uninstall(Path file) {
+    Optional<Launcher> launcher = ours(file, "It was left alone. Name ours with --dir and --name.");
+    if (launcher.isEmpty()) {
+      return false;
+    }
+    try {
+      Files.delete(file);
+    } catch (IOException e) {
+      throw Failure.setup(
+          "Cannot remove " + file + ": " + Disk.reason(e) + ".", "Check who owns its folder.");
+    }
+    remove(launcher.get().builds());
+    return true;
+  }
+
+  private static Optional<Launcher> ours(Path file, String otherwise) {
+    Optional<Launcher> launcher = Launcher.at(file);
+    if (launcher.isEmpty() && Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+      throw Failure.setup(file + " is another program, not a launcher of ours.", otherwise);
+    }
+    return launcher;
+  }
+
+  private static @Nullable String build(Launcher launcher, List<Path> classPath, Trainer trainer)
+      throws IOException {
+    if (!Files.exists(launcher.jar())) {
+      remove(launcher.folder());
+      Path draft = Files.createDirectories(launcher.folder()).resolve("draft");
+      AppJar.write(classPath, draft);
+      Files.move(draft, launcher.jar(), StandardCopyOption.ATOMIC_MOVE);
+    }
+    try {
+      trainer.train(launcher);
+      return null;
+    } catch (IOException e) {
+      return Disk.reason(e);
+    } catch (Failure failure) {
+      if (failure.kind() == Failure.Kind.INTERRUPTED) {
+        throw failure;
+      }
+      return failure.getMessage();
+    }
+  }
+
+  private static void writeScript(Host host, Launcher launcher) throws IOException {
+    Path java = Jvm.tool("java");
+    Path draft = launcher.folder().resolve("draft");
+    Files.writeString(
+        draft,
+        Host.isWindows()
+            ? launcher.batchScript(java, host.userHome())
+            : launcher.shellScript(java, !Host.isMac()));
+    if (!draft.toFile().setExecutable(true, false)) {
+      throw new IOException("its files cannot be made executable");
+    }
+    Files.move(draft, launcher.file(), StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  /** The jar before this one stays, because a server that is still running may yet read it. */
+  private static void prune(Launcher current, Launcher previous) throws IOException {
+    try (Stream<Path> builds = Files.list(current.builds())) {
+      for (Path build : builds.filter(Files::isDirectory).toList()) {
+        if (!build.equals(current.folder())) {
+          remove(build.equals(previous.folder()) ? previous.cache() : build);
+        }
+      }
+    }
+  }
+
+  /** Removes what it can: Windows keeps the files of a running program. */
+  static void remove(Path tree) {
+    try (Stream<Path> files = Files.walk(tree)) {
+      files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
+    } catch (IOException | UncheckedIOException e) {
+      return;
+    }
+  }
+}

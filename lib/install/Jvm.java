@@ -1,0 +1,49 @@
+package lib.install;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import lib.host.Host;
+
+/** How Java is started for pplx when JBang is not there to read the directives. */
+public final class Jvm {
+  /** Every {@code JAVA_OPTIONS} directive under lib/, which a test holds it to. */
+  public static final List<String> OPTIONS =
+      List.of(
+          "-Xlog:disable",
+          "-XX:TieredStopAtLevel=1",
+          "-XX:+UseSerialGC",
+          "-Xmn8m",
+          "-Xms16m",
+          "-XX:-UsePerfData",
+          "--enable-native-access=ALL-UNNAMED",
+          "-Dsun.net.http.retryPost=false");
+
+  private Jvm() {}
+
+  /** A program of the running JDK. */
+  static Path tool(String name) {
+    return Path.of(System.getProperty("java.home"), "bin", name + (Host.isWindows() ? ".exe" : ""));
+  }
+
+  /** The jars of the running program. */
+  public static List<Path> classPath() {
+    return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+        .map(entry -> Path.of(entry).toAbsolutePath())
+        .toList();
+  }
+
+  /** The running JDK's {@code java} with our options, this class path, and then the rest. */
+  public static List<String> command(List<Path> classPath, String... rest) {
+    List<String> command = new ArrayList<>(List.of(tool("java").toString()));
+    command.addAll(OPTIONS);
+    command.add("-cp");
+    command.add(
+        classPath.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator)));
+    command.addAll(List.of(rest));
+    return command;
+  }
+}

@@ -1,0 +1,146 @@
+package lib.install;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import lib.host.Host;
+
+/**
+ * A launcher script of ours. Its code lies in a hidden folder beside it, so that it depends on
+ * neither the checkout, JBang's cache nor PPLX_HOME.
+ *
+ * @param build names the code and the JVM. Some JDKs run an AOT cache's old classes in place of a
+ *     changed jar's, so a jar and its cache never change: new code gets a new folder.
+ */
+public record Launcher(Path file, String mainClass, String build) {
+  /** The system property in which a launcher names itself. */
+  static final String PROPERTY = "pplx.launcher";
+
+  private static final Pattern MARK =
+      Pattern.compile("(?m)^(?:#|@rem) pplx-launcher ([\\w.]+) ([0-9a-f]+-[0-9a-f]+)\\r?$");
+
+  /** The launcher in this file; empty if it is anything else, even a link to one. */
+  public static Optional<Launcher> at(Path file) {
+    if (!Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
+      return Optional.empty();
+    }
+    try (InputStream in = Files.newInputStream(file)) {
+      Matcher mark = MARK.matcher(new String(in.readNBytes(200), UTF_8));
+      return mark.find()
+          ? Optional.of(new Launcher(file, mark.group(1), mark.group(2)))
+          : Optional.empty();
+    } catch (IOException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** The words that start it from another program. */
+  public List<String> command(String... arguments) {
+    List<String> command = new ArrayList<>(Host.isWindows() ? List.of("cmd", "/c") : List.of());
+    command.add(file.toString());
+    command.addAll(List.of(arguments));
+    return command;
+  }
+
+  /** Whether it runs the code in these jars. */
+  public boolean runs(List<Path> classPath) {
+    return classPath.equals(List.of(jar())) || build.startsWith(AppJar.fingerprint(classPath));
+  }
+
+  /** Holds this launcher's builds. */
+  Path builds() {
+    return file.resolveSibling("." + file.getFileName() + "-files");
+  }
+
+  Path folder() {
+    return builds().resolve(build);
+  }
+
+  public Path jar() {
+    return folder().resolve("app.jar");
+  }
+
+  public Path cache() {
+    return folder().resolve("app.aot");
+  }
+
+  /** The script for macOS and Linux. Until Java starts it uses only the shell's own commands. */
+  public String shellScript(Path java, boolean linux) {
+    // In the C locale a JVM on Linux destroys every non-ASCII argument and path.
+    String locale =
+        "case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in C | POSIX) export LC_ALL=C.UTF-8 ;; esac\n";
+    return """
+    #!/bin/sh
+    # pplx-launcher %s %s
+    # Written by "install", which also updates it. "uninstall" removes it.
+    pplx_java=%s
+    pplx_build=%s
+    if [ ! -x "$pplx_java" ]; then
+      for pplx_java in "${JAVA_HOME:-}/bin/java" "$(command -v java)" ""; do
+        "$pplx_java" -version 2>&1 | grep -qE 'version "(2[5-9]|[3-9][0-9])' && break
+      done
+    fi
+    if [ -z "$pplx_java" ] || [ ! -f "$pplx_build/app.jar" ]; then
+      echo "error: The JDK or the files that this launcher was installed with are gone." >&2
+      echo "Install it again: jbang %s.java install" >&2
+      exit 2
+    fi
+    %sexec "$pplx_java" %s \\
+      %s-D%s="$0" -cp "$pplx_build/app.jar" %s "$@"
+    """
+        .formatted(
+            mainClass,
+            build,
+            quoted(java),
+            quoted(folder()),
+            mainClass.substring(mainClass.lastIndexOf('.') + 1),
+            linux ? locale : "",
+            String.join(" ", Jvm.OPTIONS),
+            Files.exists(cache()) ? "-XX:AOTCache=\"$pplx_build/app.aot\" " : "",
+            PROPERTY,
+            mainClass);
+  }
+
+  /**
+   * The script for Windows. It is read in the console's code page, so the paths that may hold a
+   * user's name are left for cmd to fill in.
+   */
+  public String batchScript(Path java, Path userHome) {
+    String home = java.startsWith(userHome) ? "%USERPROFILE%\\" : "";
+    String program =
+        home + (home.isEmpty() ? java : userHome.relativize(java)).toString().replace("%", "%%");
+    String files = "%~dp0" + builds().getFileName() + "\\" + build + "\\";
+    return """
+    @rem pplx-launcher %s %s
+    @setlocal
+    @set "pplx_java=%s"
+    @if not exist "%%pplx_java%%" set "pplx_java=%%JAVA_HOME%%\\bin\\java.exe"
+    @"%%pplx_java%%" %s %s"-D%s=%%~f0" -cp "%sapp.jar" %s %%*
+    """
+        .formatted(
+            mainClass,
+            build,
+            program,
+            String.join(" ", Jvm.OPTIONS),
+            Files.exists(cache()) ? "\"-XX:AOTCache=" + files + "app.aot\" " : "",
+            PROPERTY,
+            files,
+            mainClass)
+        .replace("\n", "\r\n");
+  }
+
+  /** The path as one word of a shell command. */
+  public static String quoted(Path path) {
+    String text = path.toString();
+    return text.matches("[\\w./+-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+  }
+}

@@ -1,0 +1,14 @@
+//SOURCES ../host/package-info.java
+//SOURCES AppJar.java
+//SOURCES Installer.java
+//SOURCES Jvm.java
+//SOURCES Launcher.java
+//SOURCES Launchers.java
+//SOURCES Responder.java
+//SOURCES Training.java
+
+/** The launcher that starts Java directly: its own copy of the code, and a trained AOT cache. */
+@NullMarked
+package lib.install;
+
+import org.jspecify.annotations.NullMarked;
