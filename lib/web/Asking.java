@@ -108,7 +108,9 @@ final class Asking {
     return answer;
   }
 
-  /** The hint will give way to how to collect the run, so a repair that must come first moves up. */
+  /**
+   * The hint will give way to how to collect the run, so a repair that must come first moves up.
+   */
   private static Failure stillRunning(Failure failure) {
     String repair = failure.kind() == Failure.Kind.SETUP ? " " + failure.hint() : "";
     return failure

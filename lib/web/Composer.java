@@ -1,10 +1,10 @@
 package lib.web;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
-import lib.core.Attachment;
 import lib.core.Events;
 import lib.core.Failure;
 import org.jspecify.annotations.Nullable;
@@ -35,8 +35,8 @@ final class Composer {
     Gate gate = new Gate(order, after);
     Reply reply = visit.call(tab -> tab.guard(gate));
     Failure failure = null;
-    try {
-      upload(order.question().files());
+    try (Copies copies = new Copies()) {
+      upload(order.question().files().stream().map(copies::add).toList());
       type(order.question().text());
       submit(gate, reply);
     } catch (Failure e) {
@@ -59,7 +59,7 @@ final class Composer {
         .orElse(Failure.failed("The page did not send the question.", Refusals.SITE_CHANGED));
   }
 
-  private void upload(List<Attachment> files) {
+  private void upload(List<Path> files) {
     if (files.isEmpty()) {
       return;
     }

@@ -7,8 +7,8 @@ import com.microsoft.playwright.PlaywrightException;
 import com.microsoft.playwright.Response;
 import com.microsoft.playwright.Route;
 import com.microsoft.playwright.TimeoutError;
-import com.microsoft.playwright.options.FilePayload;
 import com.microsoft.playwright.options.WaitUntilState;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +16,6 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import lib.core.Attachment;
 import lib.core.Failure;
 import org.jspecify.annotations.Nullable;
 
@@ -145,13 +144,9 @@ final class Tab {
     return reply;
   }
 
-  void attach(List<Attachment> files) {
-    FilePayload[] payloads =
-        files.stream()
-            .map(file -> new FilePayload(file.name(), file.mediaType(), file.content()))
-            .toArray(FilePayload[]::new);
+  void attach(List<Path> files) {
     try {
-      page.locator(Site.FILE_INPUT).first().setInputFiles(payloads);
+      page.locator(Site.FILE_INPUT).first().setInputFiles(files.toArray(Path[]::new));
     } catch (TimeoutError e) {
       throw Failure.failed("Perplexity's page has no place for files.", Refusals.SITE_CHANGED);
     }

@@ -143,7 +143,7 @@ public final class WebBackend implements Backend {
     }
     try {
       // Whatever the reply, the site is then asked who is signed in.
-      login(events, stop, _ -> events.confirm("Sign in in the window, then answer here. Done?"));
+      login(events, stop, _ -> events.confirm("Use the window, then answer here. Signed in?"));
     } catch (Failure failure) {
       throw failure.withFate(repeatable);
     }

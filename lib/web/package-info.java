@@ -8,6 +8,7 @@
 //SOURCES Bundle.java
 //SOURCES Chrome.java
 //SOURCES Composer.java
+//SOURCES Copies.java
 //SOURCES Deadline.java
 //SOURCES Driver.java
 //SOURCES Entry.java

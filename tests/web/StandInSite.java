@@ -100,6 +100,7 @@ public final class StandInSite implements AutoCloseable {
   private final List<String> requests = new CopyOnWriteArrayList<>();
   private final List<String> faults = new CopyOnWriteArrayList<>();
   private final Map<String, byte[]> uploads = new ConcurrentHashMap<>();
+  private final Map<String, Json> recorded = new ConcurrentHashMap<>();
   private volatile Function<String, Script> answers;
   private volatile Duration hydration = Duration.ofMillis(30);
   private volatile Duration pace = Duration.ZERO;
@@ -111,7 +112,7 @@ public final class StandInSite implements AutoCloseable {
       throw new UncheckedIOException(e);
     }
     reset();
-    server.createContext("/", this::serve);
+    server.createContext("/", this::handle);
     server.setExecutor(threads);
     server.start();
   }
@@ -192,6 +193,12 @@ public final class StandInSite implements AutoCloseable {
     return this;
   }
 
+  /** Serves this at a path in place of the stand-in's own reply. */
+  public StandInSite serve(String path, Json reply) {
+    recorded.put(path, reply);
+    return this;
+  }
+
   /** Every question that reached the site, refused ones too. */
   public List<SiteRun> asked() {
     return List.copyOf(runs);
@@ -212,6 +219,7 @@ public final class StandInSite implements AutoCloseable {
     var seen = List.copyOf(faults);
     runs.forEach(run -> run.script.release());
     Stream.of(quirks, usedUp, scripts, runs, requests, faults).forEach(Collection::clear);
+    recorded.clear();
     answers = question -> Script.answer("You asked: " + question + " [1]");
     assertEquals(List.of(), seen, "requests that the site would not have understood");
   }
@@ -223,7 +231,7 @@ public final class StandInSite implements AutoCloseable {
     reset();
   }
 
-  private void serve(HttpExchange http) throws IOException {
+  private void handle(HttpExchange http) throws IOException {
     if (http.getRequestURI().isAbsolute()) {
       reply(http, 502, "text/plain", "not a proxy");
       return;
@@ -237,6 +245,8 @@ public final class StandInSite implements AutoCloseable {
       page(http, tail);
     } else if (quirks.contains(Quirk.CHALLENGE_ON_LOOK_UPS)) {
       challenge(http);
+    } else if (recorded.containsKey(path)) {
+      json(http, 200, recorded.get(path));
     } else if (request.equals("POST " + ASK)) {
       ask(http, Json.parseOrAbsent(body));
     } else if (request.startsWith("POST " + ASK + "/reconnect/")) {

@@ -19,6 +19,7 @@ import static tests.web.Rig.inBackground;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -211,13 +212,15 @@ class WebAskingTest {
         List.of(
             new Attachment("Notes.java", "text/plain", "naïve\r\n".repeat(400).getBytes(UTF_8)),
             new Attachment("a.png", "image/png", new byte[] {-119, 'P', 'N', 'G', 0, -1}),
-            new Attachment("b.pdf", "application/pdf", "%PDF-1.7".getBytes(UTF_8)));
+            new Attachment(
+                "b.pdf", "application/pdf", Arrays.copyOf("%PDF-1.7".getBytes(UTF_8), 3 << 20)));
     var answer = ask(Question.builder("q").files(files));
     var attached = site.asked().getFirst().params.get("attachments").texts();
     for (var file : files) {
-      var address = attached.stream().filter(url -> url.endsWith(file.name())).findFirst();
+      var address = attached.stream().filter(url -> url.contains(file.name())).findFirst();
       assertArrayEquals(file.content(), site.uploaded(address.orElseThrow()));
     }
+    assertTrue(attached.toString().contains("Notes.java.txt"), "source code goes as text");
     assertTrue(answer.notes().getFirst().contains("only parts"));
 
     site.with(Quirk.DROPS_FILES);
@@ -376,6 +379,17 @@ class WebAskingTest {
     site.with(Quirk.SIGNED_OUT);
     assertEquals("Run `pplx login`.", web.diagnose().getLast().fix());
     assertEquals(List.of(), site.asked());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"models-config-2026-08-01.json", "models-config-2026-08-16-zh.json"})
+  void recordedModelListsAndQuotaAreUnderstood(String models) throws IOException {
+    site.serve("/rest/models/config/v2", WebStreamTest.recorded(models));
+    site.serve(
+        "/rest/rate-limit/status", WebStreamTest.recorded("rate-limit-status-pro-2026-07-31.json"));
+    assertEquals("claude50sonnet", ask(Question.builder("q").model("Claude Sonnet")).model());
+    assertFailure(failure(Question.builder("q").model("Claude Opus")), USAGE, UNSPENT, "max plan");
+    assertEquals("none", web.quota().get("council"));
   }
 
   @Test

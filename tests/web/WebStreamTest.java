@@ -70,7 +70,7 @@ class WebStreamTest {
     return frames;
   }
 
-  private static Json recorded(String name) throws IOException {
+  static Json recorded(String name) throws IOException {
     return Json.parse(Files.readAllBytes(Needs.recording("web/json/" + name)));
   }
 
