@@ -1,0 +1,61 @@
+package lib.cli.mcp;
+
+import java.time.Duration;
+import lib.api.ApiOptions;
+import lib.api.ApiSearch;
+import lib.cli.Action;
+import lib.cli.Context;
+import lib.cli.RouteFlags;
+import lib.client.Client;
+import lib.core.Failure;
+import lib.core.Run;
+import lib.core.Source;
+import lib.host.Host;
+import lib.mcp.Log;
+import lib.mcp.Options;
+import lib.mcp.Server;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code mcp}. */
+@Command(description = "Serve Perplexity to an MCP client, over standard input and output.")
+public final class McpCommand extends Action {
+  private static final int LONGEST_WAIT_SECONDS = 86_400;
+
+  @Mixin RouteFlags routeFlags = new RouteFlags();
+
+  @Option(
+      names = "--sources",
+      paramLabel = "LIST",
+      description = "The default on a subscription backend, of web,academic,finance,social.")
+  String sources = "";
+
+  @Option(
+      names = "--wait",
+      paramLabel = "SEC",
+      description = "The longest that a call takes; get_result collects the rest. Default: 45.")
+  double waitSeconds = 45;
+
+  @Override
+  protected void run(Context context) {
+    if (!(waitSeconds > 0 && waitSeconds <= LONGEST_WAIT_SECONDS)) {
+      throw Failure.usage(
+          "--wait must be over 0 and at most " + LONGEST_WAIT_SECONDS + " seconds.",
+          "Keep it under the client's own time limit, which is often 60.");
+    }
+    Host host = context.host();
+    Options options =
+        new Options(
+            routeFlags.route(context),
+            routeFlags.model,
+            Source.parse(sources),
+            Duration.ofMillis((long) (waitSeconds * 1000)));
+    try (Log log = new Log(host)) {
+      ApiOptions usual = ApiOptions.DEFAULT;
+      ApiOptions api = new ApiOptions(usual.timeout(), usual.maxRetries(), 0, null, log::debug);
+      Client client = context.client(Run.Origin.MCP, api);
+      new Server(host, client, ApiSearch.impatient(host, api), options, log).serve();
+    }
+  }
+}

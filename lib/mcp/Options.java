@@ -1,0 +1,17 @@
+package lib.mcp;
+
+import java.time.Duration;
+import java.util.Set;
+import lib.client.Route;
+import lib.core.Source;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the user chose for the whole server.
+ *
+ * @param route the primary and fallback backends, and the fallback's model for {@code search}
+ * @param model the primary backend's model for {@code search}
+ * @param sources the default on subscription backends
+ * @param limit the longest that a call may take
+ */
+public record Options(Route route, @Nullable String model, Set<Source> sources, Duration limit) {}

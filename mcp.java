@@ -1,0 +1,12 @@
+///usr/bin/env jbang "$0" "$@" ; exit $?
+//DESCRIPTION Perplexity as an MCP server on stdio.
+//JAVA 25+
+//JAVA_OPTIONS -XX:+AutoCreateSharedArchive -XX:SharedArchiveFile=${user.home}/.jbang/pplx-mcp.jsa
+//SOURCES lib/cli/mcp/package-info.java
+package app;
+
+public class mcp {
+  public static void main(String[] args) {
+    lib.cli.Cli.main(lib.cli.mcp.Mcp.program(), args);
+  }
+}

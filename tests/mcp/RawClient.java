@@ -1,0 +1,206 @@
+package tests.mcp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
+import lib.host.Json;
+
+/**
+ * A bare MCP client on a process's stdio, which can also say what no real client would. It needs
+ * only {@code lib.host}, and works with any server.
+ */
+public final class RawClient implements AutoCloseable {
+  public static final String CLASSIC = "2025-11-25";
+  public static final String MODERN = "2026-07-28";
+  private static final Duration PATIENCE = Duration.ofSeconds(90);
+
+  /** A request on its way. */
+  public record Pending(long id, CompletableFuture<Json> reply) {
+    /** Waits for the whole response. */
+    public Json response() {
+      try {
+        return reply.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+      } catch (ExecutionException | InterruptedException | TimeoutException e) {
+        throw new AssertionError("no reply to request " + id, e);
+      }
+    }
+
+    /** Waits for the result, and fails on a protocol error. */
+    public Json result() {
+      var response = response();
+      if (!response.get("result").isObject()) {
+        throw new AssertionError(Json.write(response));
+      }
+      return response.get("result");
+    }
+  }
+
+  public final Process process;
+  private final AtomicLong ids = new AtomicLong();
+  private final Map<Long, CompletableFuture<Json>> open = new ConcurrentHashMap<>();
+  private final Queue<Json> others = new ConcurrentLinkedQueue<>();
+  private final Queue<String> strays = new ConcurrentLinkedQueue<>();
+  private final ByteArrayOutputStream err = new ByteArrayOutputStream();
+  private final List<Thread> readers;
+  private volatile boolean modern;
+
+  /** Starts the server and says nothing yet. */
+  public RawClient(ProcessBuilder server) {
+    try {
+      process = server.start();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    readers = List.of(start(() -> process.getErrorStream().transferTo(err)), start(this::listen));
+  }
+
+  /** Opens the conversation as a client of this protocol version does. */
+  public RawClient connect(String version) {
+    modern = version.equals(MODERN);
+    if (modern) {
+      request("server/discover", Map.of()).result();
+    } else {
+      var hello =
+          Json.object(
+              "protocolVersion", version,
+              "capabilities", Map.of(),
+              "clientInfo", Json.object("name", "raw", "version", "1"));
+      request("initialize", hello).result();
+      tell("notifications/initialized", Map.of());
+    }
+    return this;
+  }
+
+  public List<Json> tools() {
+    return request("tools/list", Map.of()).result().get("tools").items();
+  }
+
+  /** Calls a tool with names and values in turn, and waits for its result. */
+  public Json call(String tool, Object... arguments) {
+    return begin(tool, arguments).result();
+  }
+
+  public Pending begin(String tool, Object... arguments) {
+    return request("tools/call", Json.object("name", tool, "arguments", Json.object(arguments)));
+  }
+
+  public Pending request(String method, Map<String, Object> params) {
+    var all = new LinkedHashMap<>(params);
+    if (modern) {
+      var meta =
+          Json.object(
+              "io.modelcontextprotocol/protocolVersion",
+              MODERN,
+              "io.modelcontextprotocol/clientCapabilities",
+              Map.of());
+      meta.putAll(new Json(params.get("_meta")).fields());
+      all.put("_meta", meta);
+    }
+    var pending = new Pending(ids.incrementAndGet(), new CompletableFuture<>());
+    open.put(pending.id(), pending.reply());
+    write(Json.object("jsonrpc", "2.0", "id", pending.id(), "method", method, "params", all));
+    return pending;
+  }
+
+  /** Sends a notification. */
+  public void tell(String method, Map<String, Object> params) {
+    write(Json.object("jsonrpc", "2.0", "method", method, "params", params));
+  }
+
+  public void cancel(Pending request) {
+    tell("notifications/cancelled", Json.object("requestId", request.id()));
+  }
+
+  /** Sends exactly these bytes. */
+  public synchronized void raw(byte[] bytes) {
+    try {
+      process.getOutputStream().write(bytes);
+      process.getOutputStream().flush();
+    } catch (IOException e) {
+      throw new AssertionError("the server is gone: " + err(), e);
+    }
+  }
+
+  /** The notifications so far, and the responses to nothing that {@link #request} sent. */
+  public List<Json> others() {
+    return List.copyOf(others);
+  }
+
+  /** The lines on stdout that were not JSON-RPC. */
+  public List<String> strays() {
+    return List.copyOf(strays);
+  }
+
+  public String err() {
+    return err.toString(UTF_8);
+  }
+
+  /** Closes stdin, and returns the exit code once all output is in. */
+  public int finish() {
+    try {
+      process.getOutputStream().close();
+      if (!process.waitFor(PATIENCE)) {
+        throw new AssertionError("the server outlived its input: " + err());
+      }
+      for (var reader : readers) {
+        reader.join(PATIENCE);
+      }
+      return process.exitValue();
+    } catch (IOException | InterruptedException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  /** Kills the server. */
+  @Override
+  public void close() {
+    process.destroyForcibly().onExit().join();
+  }
+
+  private void write(Object message) {
+    raw((Json.write(message) + "\n").getBytes(UTF_8));
+  }
+
+  private Void listen() throws IOException {
+    try (var lines = new BufferedReader(new InputStreamReader(process.getInputStream(), UTF_8))) {
+      for (var line = lines.readLine(); line != null; line = lines.readLine()) {
+        var message = Json.parseOrAbsent(line.getBytes(UTF_8));
+        var waiting =
+            message.get("method").isPresent() ? null : open.remove(message.get("id").number(-1));
+        if (!message.get("jsonrpc").text().equals("2.0")) {
+          strays.add(line);
+        } else if (waiting != null) {
+          waiting.complete(message);
+        } else {
+          others.add(message);
+        }
+      }
+      return null;
+    } finally {
+      var gone = new IOException("the server ended: " + err());
+      open.values().forEach(reply -> reply.completeExceptionally(gone));
+    }
+  }
+
+  private static Thread start(Callable<?> work) {
+    return Thread.ofPlatform().daemon().start(new FutureTask<>(work));
+  }
+}
