@@ -33,7 +33,7 @@ import lib.host.Disk;
 public final class AppJar {
   private static final Pattern LEFT_OUT =
       Pattern.compile(
-          "module-info\\.class|META-INF/(MANIFEST\\.MF|INDEX\\.LIST|maven/.*|[^/]*\\.(SF|RSA|DSA|EC))");
+          "module-info\\.class|META-INF/(MANIFEST\\.MF|INDEX\\.LIST|[^/]*\\.(SF|RSA|DSA|EC))");
 
   private AppJar() {}
 
