@@ -1,7 +1,7 @@
 ///usr/bin/env jbang "$0" "$@" ; exit $?
 //DESCRIPTION Perplexity's REST API: cited answers, search and research as JSON.
 //JAVA 25+
-//JAVA_OPTIONS -XX:+AutoCreateSharedArchive -XX:SharedArchiveFile=${user.home}/.jbang/pplx-api.jsa
+//CDS
 //SOURCES lib/cli/api/package-info.java
 package app;
 

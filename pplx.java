@@ -1,7 +1,7 @@
 ///usr/bin/env jbang "$0" "$@" ; exit $?
 //DESCRIPTION Perplexity from the terminal, from scripts and from any MCP client.
 //JAVA 25+
-//JAVA_OPTIONS -XX:+AutoCreateSharedArchive -XX:SharedArchiveFile=${user.home}/.jbang/pplx-pplx.jsa
+//CDS
 //SOURCES lib/cli/all/package-info.java
 package app;
 

@@ -1,7 +1,7 @@
 ///usr/bin/env jbang "$0" "$@" ; exit $?
 //DESCRIPTION Perplexity through your own subscription: a question, or the chat.
 //JAVA 25+
-//JAVA_OPTIONS -XX:+AutoCreateSharedArchive -XX:SharedArchiveFile=${user.home}/.jbang/pplx-ui.jsa
+//CDS
 //SOURCES lib/cli/subscription/package-info.java
 package app;
 

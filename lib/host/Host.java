@@ -1,5 +1,8 @@
 package lib.host;
 
+import java.util.HashMap;
+import java.util.TreeMap;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedOutputStream;
@@ -32,8 +35,11 @@ public record Host(
   public static final String VERSION = "1.0.0";
 
   public static Host system() {
+    // Windows spells PATH as Path.
+    Map<String, String> environment = isWindows() ? new TreeMap<>(String.CASE_INSENSITIVE_ORDER) : new HashMap<>();
+    environment.putAll(System.getenv());
     return new Host(
-        System.getenv(),
+        environment,
         System.in,
         new PrintStream(
             new BufferedOutputStream(new FileOutputStream(FileDescriptor.out)), false, UTF_8),
