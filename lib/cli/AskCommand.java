@@ -177,7 +177,7 @@ public class AskCommand extends Action {
   }
 
   protected Route route(Context context, Client client) {
-    Route route = routeFlags.route(context);
+    Route route = routeFlags.route(context).within(network.givenTimeout());
     if (continues && thread != null) {
       throw Failure.usage("-c and --thread name two threads.", "Give one of them.");
     }

@@ -1,5 +1,6 @@
 package lib.client;
 
+import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -21,6 +22,7 @@ final class Attempt implements Events {
   private final boolean keepsText;
   private final boolean saves;
   private final Run template;
+  private final Silence silence;
   private final Set<String> troubles = new LinkedHashSet<>();
   private @Nullable Run run;
 
@@ -30,21 +32,23 @@ final class Attempt implements Events {
    * @param template the run, but for its id and handle
    * @param saves false where a damaged file is in the way
    */
-  Attempt(Client client, Job job, Events events, Run template, boolean saves) {
+  Attempt(
+      Client client, Job job, Events events, Run template, boolean saves, Duration silenceLimit) {
     this.client = client;
     this.job = job;
     this.events = events;
     this.template = template;
     this.saves = saves;
     keepsText = client.settings().isOn(Setting.HISTORY, true);
+    silence = new Silence(silenceLimit, job.stop());
   }
 
   Answer ask(Backend backend, Question question) {
     Answer answer;
-    try {
-      answer = backend.ask(question, this, job.stop());
+    try (silence) {
+      answer = backend.ask(question, this, silence.stop());
     } catch (RuntimeException | Error thrown) {
-      Failure failure = Failure.of(thrown);
+      Failure failure = silence.explain(Failure.of(thrown));
       client.budget().settle(template.charge(), failure);
       throw failed(failure);
     }
@@ -69,8 +73,8 @@ final class Attempt implements Events {
       run = template;
       job.update(template);
     }
-    try {
-      return completed(backend.collect(template.handle(), this, job.stop()));
+    try (silence) {
+      return completed(backend.collect(template.handle(), this, silence.stop()));
     } catch (Failure failure) {
       // A refusal to look says nothing about the run itself.
       if (failure.fate() == Failure.Fate.UNSPENT) {
@@ -126,26 +130,35 @@ final class Attempt implements Events {
   @Override
   public void started(Handle handle) {
     save(begin(handle));
+    silence.reset();
     events.started(handle);
   }
 
   @Override
   public void progress(String activity) {
+    silence.reset();
     events.progress(activity);
   }
 
   @Override
   public void text(String more) {
+    silence.reset();
     events.text(more);
   }
 
   @Override
   public void preview(String textSoFar) {
+    silence.reset();
     events.preview(textSoFar);
   }
 
   @Override
+  public void note(String note) {
+    events.note(note);
+  }
+
+  @Override
   public boolean confirm(String question) {
-    return events.confirm(question);
+    return silence.excuse(() -> events.confirm(question));
   }
 }

@@ -1,5 +1,6 @@
 package lib.client;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -214,7 +215,9 @@ public final class Client {
             null,
             null,
             null);
-    return new Attempt(this, job, events, template, true).ask(plan.backend(), question);
+    // The API bounds silence itself, on each connection.
+    Duration limit = plan.backend().name().equals(Backend.API) ? Duration.ZERO : route.timeout();
+    return new Attempt(this, job, events, template, true, limit).ask(plan.backend(), question);
   }
 
   private Answer collect(Job job, String id, Events events) {
@@ -252,7 +255,7 @@ public final class Client {
               null,
               null,
               null);
-      return new Attempt(this, job, events, foreign, damage.isEmpty())
+      return new Attempt(this, job, events, foreign, damage.isEmpty(), Duration.ZERO)
           .collect(backends.named(Backend.API), false);
     }
     job.update(run);
@@ -264,7 +267,8 @@ public final class Client {
         && !run.backend().equals(Backend.API)) {
       throw Failure.failed(run.error(), "Ask it again.").withFate(Failure.Fate.SPENT);
     }
-    return new Attempt(this, job, events, run, true).collect(backends.named(run.backend()), true);
+    return new Attempt(this, job, events, run, true, Duration.ZERO)
+        .collect(backends.named(run.backend()), true);
   }
 
   /** The thread up to and with this run, or nothing if any of it is gone. */

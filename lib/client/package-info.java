@@ -5,6 +5,7 @@
 //SOURCES Client.java
 //SOURCES Job.java
 //SOURCES Route.java
+//SOURCES Silence.java
 
 /** The one way to ask: backend choice, fallback, budget and saving. */
 @NullMarked

@@ -22,7 +22,7 @@ public interface Events {
   /** Something to tell the user now, because the process may not live to give an answer. */
   default void note(String note) {}
 
-  /** A fallback takes over: the text and preview so far are void. */
+  /** A fallback takes over: the preview so far is void. */
   default void restarted() {}
 
   /** Asks the user a yes-or-no question. The answer is no wherever nobody is at a terminal. */

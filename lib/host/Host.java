@@ -1,8 +1,5 @@
 package lib.host;
 
-import java.util.HashMap;
-import java.util.TreeMap;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedOutputStream;
@@ -13,8 +10,10 @@ import java.io.InputStream;
 import java.io.PrintStream;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import lib.core.Failure;
 import lib.core.Text;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +35,8 @@ public record Host(
 
   public static Host system() {
     // Windows spells PATH as Path.
-    Map<String, String> environment = isWindows() ? new TreeMap<>(String.CASE_INSENSITIVE_ORDER) : new HashMap<>();
+    Map<String, String> environment =
+        isWindows() ? new TreeMap<>(String.CASE_INSENSITIVE_ORDER) : new HashMap<>();
     environment.putAll(System.getenv());
     return new Host(
         environment,

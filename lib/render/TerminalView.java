@@ -20,7 +20,7 @@ final class TerminalView extends AnswerView {
   private String preview = "";
   private int keptChars;
   private boolean keptAny;
-  private boolean restarted;
+
   private String liveText = "";
   private int liveColumns;
   private List<Line> live = List.of();
@@ -39,9 +39,7 @@ final class TerminalView extends AnswerView {
   @Override
   public void text(String more) {
     synchronized (lock) {
-      if (!restarted) {
-        streamed.append(more);
-      }
+      streamed.append(more);
     }
     screen.activity("Writing");
   }
@@ -56,10 +54,7 @@ final class TerminalView extends AnswerView {
 
   @Override
   public void restarted() {
-    synchronized (lock) {
-      preview = "";
-      restarted = !streamed.isEmpty();
-    }
+    preview("");
   }
 
   @Override

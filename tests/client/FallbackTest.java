@@ -3,6 +3,7 @@ package tests.client;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -15,6 +16,7 @@ import lib.core.Feature;
 import lib.core.Handle;
 import lib.core.Mode;
 import lib.core.Question;
+import lib.core.Stop;
 import lib.host.Json;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -35,7 +37,8 @@ class FallbackTest extends WithApi {
               case "features" -> Set.of(Feature.SOURCES);
               case "modes" -> Set.of(Mode.values());
               case "equals" -> proxy == arguments[0];
-              case "ask" -> ask((Question) arguments[0], (Events) arguments[1]);
+              case "ask" ->
+                  ask((Question) arguments[0], (Events) arguments[1], (Stop) arguments[2]);
               default ->
                   java.lang.reflect.InvocationHandler.invokeDefault(proxy, method, arguments);
             };
@@ -44,10 +47,13 @@ class FallbackTest extends WithApi {
             getClass().getClassLoader(), new Class<?>[] {Backend.class}, handler);
   }
 
-  private Answer ask(Question question, Events events) {
+  private Answer ask(Question question, Events events, Stop stop) {
     asked.add(question);
     events.started(new Handle("web" + asked.size()));
     events.preview("A draft");
+    if (question.text().equals("stall")) {
+      stop.pause(Duration.ofMinutes(1));
+    }
     if (failure != null) {
       throw failure;
     }
@@ -136,6 +142,11 @@ class FallbackTest extends WithApi {
         .expect(1)
         .says("out of credit", "cannot honour --system");
     assertEquals(List.of(), asked);
+  }
+
+  @Test
+  void timeOutBoundsASubscriptionsSilenceToo() {
+    pplx.run("--timeout", "1", "stall").expect(3).says("silent for 1 s");
   }
 
   @Test

@@ -1,36 +1,56 @@
 package tests.layout;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import tests.support.Child;
-import lib.host.Host;
-import java.net.InetSocketAddress;
-import java.util.List;
-import tests.support.Needs;
-import tests.api.Script;
-import org.junit.jupiter.api.Test;
-import tests.support.WithApi;
 
 import com.sun.net.httpserver.SimpleFileServer;
+import java.net.InetSocketAddress;
+import java.util.List;
+import lib.host.Host;
+import org.junit.jupiter.api.Test;
+import tests.api.Script;
+import tests.support.Child;
+import tests.support.Needs;
+import tests.support.WithApi;
 
 /** The way that strangers run pplx: JBang, a catalog over HTTP, and no checkout. */
 class CatalogTest extends WithApi {
   @Test
   void answersThroughTheCatalogOverHttp() {
-    var server = SimpleFileServer.createFileServer(new InetSocketAddress("127.0.0.1", 0), Needs.checkout(), SimpleFileServer.OutputLevel.NONE);
+    var server =
+        SimpleFileServer.createFileServer(
+            new InetSocketAddress("127.0.0.1", 0),
+            Needs.checkout(),
+            SimpleFileServer.OutputLevel.NONE);
     server.start();
     try {
       // The libraries and JBang itself are taken from where running the tests has put them.
       var home = System.getProperty("user.home");
-      pplx.env.put("JBANG_REPO", System.getenv().getOrDefault("JBANG_REPO", home + "/.m2/repository"));
-      pplx.env.put("XDG_CACHE_HOME", System.getenv().getOrDefault("XDG_CACHE_HOME", Host.system().userHome() + "/.cache"));
+      pplx.env.put(
+          "JBANG_REPO", System.getenv().getOrDefault("JBANG_REPO", home + "/.m2/repository"));
+      pplx.env.put(
+          "XDG_CACHE_HOME",
+          System.getenv().getOrDefault("XDG_CACHE_HOME", Host.system().userHome() + "/.cache"));
       pplx.env.put("JBANG_DIR", pplx.root.resolve("jbang").toString());
       pplx.env.put("JAVA_HOME", System.getProperty("java.home"));
       pplx.write("history.json", "[{\"role\": \"user\", \"content\": \"two words\"}]");
       var alias = "pplx@http://127.0.0.1:" + server.getAddress().getPort() + "/jbang-catalog.json";
-      var command = List.of(Needs.checkout().resolve("jbang").toString(), alias, "ask", "naïve?", "--messages", "@history.json");
+      var command =
+          List.of(
+              Needs.checkout().resolve("jbang").toString(),
+              alias,
+              "ask",
+              "naïve?",
+              "--messages",
+              "@history.json");
       pplx.env.put("LANG", "C");
-      assertEquals(Script.standard().text, new Child(pplx.builder(command)).finish().ok().result().get("answer").text());
-      assertEquals(List.of("two words", "naïve?"), api.sent().get("input").items().stream().map(turn -> turn.get("content").text()).toList());
+      assertEquals(
+          Script.standard().text,
+          new Child(pplx.builder(command)).finish().ok().result().get("answer").text());
+      assertEquals(
+          List.of("two words", "naïve?"),
+          api.sent().get("input").items().stream()
+              .map(turn -> turn.get("content").text())
+              .toList());
     } finally {
       server.stop(0);
     }

@@ -48,6 +48,10 @@ public abstract class EnvelopeCommand extends Action {
       description = "Print nothing but errors on stderr.")
   boolean quiet;
 
+  /** What these commands do anyway, but other commands teach people to ask for. */
+  @Option(names = "--json", hidden = true)
+  boolean json;
+
   private final long startedAt = System.nanoTime();
 
   /** Reads {@code 2} or {@code 2/s}. */
