@@ -22,6 +22,9 @@ public interface Events {
   /** Something to tell the user now, because the process may not live to give an answer. */
   default void note(String note) {}
 
+  /** A line that stays, such as a file that agent mode reads. Never part of the answer. */
+  default void step(String line) {}
+
   /** A fallback takes over: the preview so far is void. */
   default void restarted() {}
 

@@ -72,11 +72,22 @@ public abstract sealed class AnswerView implements Events, AutoCloseable
 
   @Override
   public final void note(String note) {
+    tell(() -> Messages.note(host, note));
+  }
+
+  /** Shown under {@code -q} too, since it tells which files left the machine. */
+  @Override
+  public final void step(String line) {
+    tell(() -> Messages.aside(host, line));
+  }
+
+  private void tell(Runnable message) {
     var _ =
-        aside(() -> {
-          Messages.note(host, note);
-          return true;
-        });
+        aside(
+            () -> {
+              message.run();
+              return true;
+            });
   }
 
   @Override
