@@ -152,9 +152,14 @@ public class AskCommand extends Action {
             .confirm(Backends.NONE_READY + " Log in to your Perplexity subscription now?")) {
       return false;
     }
-    Action login = context.program().menu().find("login").orElseThrow().build().getCommand();
-    login.run(context);
+    runCommand(context, "login");
     return true;
+  }
+
+  /** Runs another of the program's commands, with no arguments. */
+  protected static void runCommand(Context context, String name) {
+    Action command = context.program().menu().find(name).orElseThrow().build().getCommand();
+    command.run(context);
   }
 
   protected Client client(Context context, Run.Origin origin) {

@@ -22,6 +22,10 @@ final class Budget {
     this.origin = origin;
   }
 
+  void warmUp() {
+    ledger.warmUp();
+  }
+
   /** The charge's name, or null when there is nothing to settle. */
   @Nullable String reserve(double usd) {
     if (usd == 0) {

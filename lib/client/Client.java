@@ -71,6 +71,11 @@ public final class Client {
     return budget;
   }
 
+  /** Gets ready for a first paid request, in the background. Writes nothing. */
+  public void warmUp() {
+    budget.warmUp();
+  }
+
   /** Starts answering and returns at once. Every failure, usage too, comes out of the job. */
   public Job ask(Question question, Route route, Events events) {
     return new Job(null).start(job -> answer(job, question, route, events));

@@ -83,11 +83,10 @@ public abstract sealed class AnswerView implements Events, AutoCloseable
 
   private void tell(Runnable message) {
     var _ =
-        aside(
-            () -> {
-              message.run();
-              return true;
-            });
+        aside(() -> {
+          message.run();
+          return true;
+        });
   }
 
   @Override

@@ -16,6 +16,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadLocalRandom;
 import lib.core.Failure;
 import lib.core.Money;
@@ -95,7 +96,7 @@ public final class Ledger {
         FolderLock.hold(
             folder,
             () -> {
-              long spent = tally(date).micros;
+              long spent = spentOn(date);
               if (spent + micros(usd) > micros(budget)) {
                 throw Failure.setup(
                     "This request (about "
@@ -114,6 +115,11 @@ public final class Ledger {
     } catch (IOException e) {
       throw Stored.unwritable(file(date), e);
     }
+  }
+
+  /** Reads the day's charges ahead of the first reservation, which also reports any trouble. */
+  public void warmUp() {
+    Thread.ofVirtual().start(new FutureTask<>(() -> spentOn(today())));
   }
 
   /** Replaces the estimate with the cost. Zero means that the request never ran. */
@@ -161,12 +167,12 @@ public final class Ledger {
         .toString();
   }
 
-  private Tally tally(String date) throws IOException {
+  private synchronized long spentOn(String date) throws IOException {
     Path file = file(date);
     if (today == null || !today.file.equals(file) || file.toFile().length() < today.offset) {
       today = new Tally(file);
     }
-    return today.catchUp();
+    return today.catchUp().micros;
   }
 
   private void append(String charge, double usd, boolean settled) throws IOException {
