@@ -12,6 +12,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import lib.core.Failure;
+import lib.host.Json;
 import org.jspecify.annotations.Nullable;
 
 /** One request while it is open: its deadline, its progress, and whether the client still cares. */
@@ -106,7 +107,10 @@ final class Call {
             isCancelled()
                 ? Failure.interrupted()
                 : Failure.network(
-                    "Perplexity did not answer within " + limit.toMillis() + " ms.", "Try again."));
+                    "Perplexity did not answer within "
+                        + Json.write(limit.toMillis() / 1e3)
+                        + " s.",
+                    "Try again."));
   }
 
   private static long nextLook(long deadline) {

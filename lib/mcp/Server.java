@@ -22,12 +22,6 @@ public final class Server {
   /** Leaves a second of the three that clients allow, for closing a browser. */
   private static final Duration CLEAN_UP = Duration.ofSeconds(2);
 
-  static {
-    // The SDK's log would quote questions, and looking for a logger would open every jar.
-    System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
-    System.setProperty("slf4j.internal.verbosity", "WARN");
-  }
-
   private final Host host;
   private final Client client;
   private final Options options;
@@ -55,8 +49,15 @@ public final class Server {
     stdio = new Stdio(host, new Toolbox(host, client.settings(), tools, log), options.limit());
   }
 
+  /** The SDK's log would quote questions, and looking for a logger would open every jar. */
+  public static void silenceSdk() {
+    System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
+    System.setProperty("slf4j.internal.verbosity", "WARN");
+  }
+
   /** Serves until the input ends. Quick searches are then cancelled, and research is left going. */
   public void serve() {
+    silenceSdk();
     Thread.ofPlatform().daemon().name("mcp-prepare").start(this::prepare);
     try (var _ = Shutdown.onExit(() -> end(Duration.ZERO))) {
       if (host.terminal().isAttached(Terminal.Stream.IN)) {

@@ -64,11 +64,11 @@ public final class RawClient implements AutoCloseable {
 
   /** Starts the server and says nothing yet. */
   public RawClient(ProcessBuilder server) {
-    try {
-      process = server.start();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    this(launch(server));
+  }
+
+  RawClient(Process server) {
+    process = server;
     readers = List.of(start(() -> process.getErrorStream().transferTo(err)), start(this::listen));
   }
 
@@ -197,6 +197,14 @@ public final class RawClient implements AutoCloseable {
     } finally {
       var gone = new IOException("the server ended: " + err());
       open.values().forEach(reply -> reply.completeExceptionally(gone));
+    }
+  }
+
+  private static Process launch(ProcessBuilder server) {
+    try {
+      return server.start();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

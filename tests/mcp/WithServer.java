@@ -1,0 +1,121 @@
+package tests.mcp;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.modelcontextprotocol.json.schema.JsonSchemaValidator;
+import io.modelcontextprotocol.json.schema.jackson3.DefaultJsonSchemaValidator;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import lib.host.Json;
+import lib.mcp.Server;
+import lib.store.Runs;
+import org.junit.jupiter.api.AfterEach;
+import tests.support.Await;
+import tests.support.Needs;
+import tests.support.WithApi;
+
+/** A test that starts servers, and holds every result to its tool's output schema. */
+abstract class WithServer extends WithApi {
+  static final JsonSchemaValidator VALIDATOR = validator();
+
+  private final List<RawClient> started = new ArrayList<>();
+
+  private static JsonSchemaValidator validator() {
+    Server.silenceSdk();
+    return new DefaultJsonSchemaValidator();
+  }
+
+  /** The real process, not yet spoken to. */
+  RawClient spawn(String... flags) {
+    return kept(new RawClient(pplx.builder(pplx.command("mcp", flags))));
+  }
+
+  RawClient inProcess(String... flags) throws IOException {
+    var arguments = Stream.concat(Stream.of("mcp"), Stream.of(flags)).toList();
+    return kept(new RawClient(new InProcess(pplx, arguments))).connect(RawClient.CLASSIC);
+  }
+
+  private RawClient kept(RawClient client) {
+    started.add(client);
+    return client;
+  }
+
+  @AfterEach
+  void stopServers() {
+    started.forEach(RawClient::close);
+    started.forEach(client -> assertEquals(List.of(), client.strays()));
+  }
+
+  @SuppressWarnings("unchecked")
+  static Map<String, Object> map(Json object) {
+    return (Map<String, Object>) object.value();
+  }
+
+  static Path snapshot(String tool) {
+    return Needs.checkout().resolve("tests/snapshots/tools/" + tool + ".json");
+  }
+
+  /** Calls a tool that must succeed, and returns the structured half. */
+  static Json data(RawClient server, String tool, Object... arguments) {
+    return data(tool, server.call(tool, arguments));
+  }
+
+  static Json data(String tool, Json result) {
+    assertFalse(result.get("isError").isTrue(), () -> text(result));
+    try {
+      var schema = Json.parse(Files.readAllBytes(snapshot(tool))).get("outputSchema");
+      var verdict = VALIDATOR.validate(map(schema), result.get("structuredContent").value());
+      assertTrue(verdict.valid(), verdict::errorMessage);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return result.get("structuredContent");
+  }
+
+  /** Calls get_result for as long as the run is going. */
+  static Json collected(RawClient server, String id) {
+    var last = new AtomicReference<Json>();
+    Await.until(
+        "the run has ended",
+        () -> {
+          last.set(data(server, "get_result", "id", id));
+          return last.get().get("status").text().equals("completed");
+        });
+    return last.get();
+  }
+
+  static String text(Json result) {
+    return result.get("content").items().getFirst().get("text").text();
+  }
+
+  static void assertError(Json result, String... words) {
+    assertTrue(result.get("isError").isTrue(), () -> Json.write(result));
+    assertFalse(result.get("structuredContent").isPresent());
+    assertHolds(text(result), words);
+  }
+
+  static void assertHolds(String text, String... words) {
+    for (var word : words) {
+      assertTrue(text.contains(word), () -> "no \"" + word + "\" in " + text);
+    }
+  }
+
+  static List<Long> indexes(Json data) {
+    return data.get("citations").items().stream().map(item -> item.get("index").number(0)).toList();
+  }
+
+  /** Waits until so many runs have their id on disk. */
+  void awaitSaved(int count) {
+    var runs = new Runs(pplx.home());
+    Await.until(count + " runs are saved", () -> runs.recent(_ -> {}).count() == count);
+  }
+}
