@@ -1,0 +1,266 @@
+package lib.agent;
+
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import lib.agent.Folder.Entry;
+import lib.agent.Words.Word;
+import lib.core.Stop;
+import lib.core.Text;
+import lib.host.Host;
+
+/** Runs one of the model's commands inside this JVM. Nothing here can write or start a program. */
+public final class LocalCommand {
+  /** What a model is told that it can run. */
+  static final String USAGE =
+      "cat FILE..., ls [-la], head [-n N], tail [-n N or -n +N], grep [-rinlE] PATTERN [PATH...],"
+          + " find [PATH] [-name GLOB] [-type f|d] [-maxdepth N], wc [-l], pwd, file, tree [-L N]";
+
+  static final String REFUSED = "refused: ";
+  static final int MAX_CHARS = 16_000;
+  static final Duration MAX_TIME = Duration.ofSeconds(5);
+  private static final int WIDEST_MATCH = 400;
+
+  private final Folder folder;
+  private final Output out;
+  private final Walk walk;
+
+  private LocalCommand(Folder folder, Output out) {
+    this.folder = folder;
+    this.out = out;
+    walk = new Walk(folder, out);
+  }
+
+  /** What the command prints, or why it was refused. Throws only when {@code stop} is requested. */
+  public static String run(Host host, String command, int maxChars, Duration maxTime, Stop stop) {
+    Output out = new Output(maxChars, maxTime, stop);
+    String ending = "";
+    try {
+      new LocalCommand(new Folder(host), out).run(Words.split(command));
+    } catch (Refused refused) {
+      ending = REFUSED + Text.brief(String.valueOf(refused.getMessage()), 400);
+    } catch (InvalidPathException e) {
+      ending = REFUSED + "a path cannot be used: " + e.getReason();
+    } catch (Output.Full full) {
+      ending = String.valueOf(full.getMessage());
+    }
+    String printed = Text.printable(out + ending).stripTrailing();
+    return printed.isEmpty() ? "[no output]" : printed;
+  }
+
+  private void run(List<Word> words) {
+    String name = words.isEmpty() ? "" : words.getFirst().text();
+    switch (name) {
+      case "cat" -> print(new Arguments(words, "", ""), String::lines);
+      case "head" -> head(new Arguments(words, "", "n"));
+      case "tail" -> tail(new Arguments(words, "", "n"));
+      case "grep" -> grep(new Arguments(words, "rinlE", ""));
+      case "ls" -> list(new Arguments(words, "la", ""));
+      case "find" -> find(words);
+      case "tree" -> tree(new Arguments(words, "", "L"));
+      case "wc" -> count(new Arguments(words, "l", ""));
+      case "file" -> walk.each(files(new Arguments(words, "", "")), this::describe);
+      // The real path would give away the user's name, and no command needs it.
+      case "pwd" -> out.line(folder.top().path());
+      default -> throw new Refused("\"" + Text.brief(name, 40) + "\" is not one of: " + USAGE);
+    }
+  }
+
+  private static List<Word> files(Arguments arguments) {
+    if (arguments.operands().isEmpty()) {
+      throw new Refused("name a file");
+    }
+    return arguments.operands();
+  }
+
+  private static boolean isJust(Entry entry, List<Word> operands) {
+    return operands.isEmpty()
+        || (operands.size() == 1
+            && Path.of(operands.getFirst().text())
+                .normalize()
+                .equals(Path.of(entry.path()).normalize()));
+  }
+
+  private String text(Entry file) {
+    String text = folder.read(file);
+    if (text == null) {
+      throw new Refused(file.path() + " is not text");
+    }
+    return text;
+  }
+
+  private void print(Arguments arguments, Function<String, Stream<String>> part) {
+    walk.each(
+        files(arguments),
+        file -> {
+          String text = text(file);
+          if (!isJust(file, arguments.operands())) {
+            out.line("==> " + file.path() + " <==");
+          }
+          part.apply(text).forEach(out::line);
+        });
+  }
+
+  private void head(Arguments arguments) {
+    int count = Arguments.number(arguments.value('n', "10"));
+    print(arguments, text -> text.lines().limit(count));
+  }
+
+  private void tail(Arguments arguments) {
+    String typed = arguments.value('n', "10");
+    int count = Arguments.number(typed);
+    print(
+        arguments,
+        text ->
+            text.lines()
+                .skip(
+                    Math.max(0, typed.startsWith("+") ? count - 1 : text.lines().count() - count)));
+  }
+
+  private void grep(Arguments arguments) {
+    List<Word> operands = arguments.operands();
+    if (operands.size() < (arguments.has('r') ? 1 : 2)) {
+      throw new Refused("grep needs a pattern, and files or -r");
+    }
+    LinePattern pattern =
+        new LinePattern(operands.getFirst().text(), arguments.has('E'), arguments.has('i'), out);
+    List<Word> paths = operands.subList(1, operands.size());
+    walk.each(
+        paths,
+        start -> {
+          if (start.isFolder() && arguments.has('r')) {
+            walk.below(
+                start,
+                Integer.MAX_VALUE,
+                (entry, _) -> {
+                  String text = entry.isFolder() || entry.isLink() ? null : folder.read(entry);
+                  search(pattern, arguments, entry, text == null ? "" : text, true);
+                });
+          } else {
+            search(pattern, arguments, start, text(start), !isJust(start, paths));
+          }
+        });
+  }
+
+  private void search(
+      LinePattern pattern, Arguments arguments, Entry file, String text, boolean named) {
+    pattern.search(
+        text,
+        (number, line) -> {
+          out.line(
+              arguments.has('l')
+                  ? file.path()
+                  : (named ? file.path() + ":" : "")
+                      + (arguments.has('n') ? number + ":" : "")
+                      + (line.length() > WIDEST_MATCH ? Text.brief(line, WIDEST_MATCH) : line));
+          return !arguments.has('l');
+        });
+  }
+
+  private void list(Arguments arguments) {
+    walk.each(
+        arguments.operands(),
+        start -> {
+          if (start.isFolder() && !isJust(start, arguments.operands())) {
+            out.line(start.path() + ":");
+          }
+          for (Entry entry : start.isFolder() ? folder.list(start) : List.of(start)) {
+            if (arguments.has('a') || !start.isFolder() || !entry.name().startsWith(".")) {
+              String size = entry.isFolder() ? "-" : Long.toString(entry.size());
+              out.line(
+                  (arguments.has('l')
+                          ? " ".repeat(Math.max(0, 9 - size.length())) + size + " "
+                          : "")
+                      + entry.marked(start.isFolder() ? entry.name() : entry.path()));
+            }
+          }
+        });
+  }
+
+  private void find(List<Word> words) {
+    int at = 1;
+    while (at < words.size() && !words.get(at).text().startsWith("-")) {
+      at++;
+    }
+    List<Word> starts = words.subList(1, at);
+    List<Predicate<Entry>> tests = new ArrayList<>();
+    int depth = Integer.MAX_VALUE;
+    for (; at < words.size(); at += 2) {
+      String flag = words.get(at).text();
+      String value = at + 1 < words.size() ? words.get(at + 1).text() : "";
+      if (flag.equals("-name") && !value.isEmpty()) {
+        Glob glob = new Glob(value);
+        tests.add(entry -> glob.matches(entry.name()));
+      } else if (flag.equals("-type") && value.matches("[fd]")) {
+        tests.add(entry -> entry.isFolder() == value.equals("d"));
+      } else if (flag.equals("-maxdepth")) {
+        depth = Arguments.number(value);
+      } else {
+        throw new Refused(
+            "find does not take " + flag + " there; it takes -name GLOB, -type f|d, -maxdepth N");
+      }
+    }
+    int maxDepth = depth;
+    walk.each(
+        starts,
+        start ->
+            walk.below(
+                start,
+                maxDepth,
+                (entry, _) -> {
+                  if (tests.stream().allMatch(test -> test.test(entry))) {
+                    out.line(entry.path());
+                  }
+                }));
+  }
+
+  private void tree(Arguments arguments) {
+    int maxDepth = Arguments.number(arguments.value('L', "999999"));
+    walk.each(
+        arguments.operands(),
+        start ->
+            walk.below(
+                start,
+                maxDepth,
+                (entry, depth) ->
+                    out.line(
+                        "  ".repeat(depth)
+                            + entry.marked(depth == 0 ? entry.path() : entry.name()))));
+  }
+
+  private void count(Arguments arguments) {
+    List<long[]> counted = new ArrayList<>();
+    Function<long[], String> shown =
+        counts -> counts[0] + (arguments.has('l') ? " " : " " + counts[1] + " " + counts[2] + " ");
+    walk.each(
+        files(arguments),
+        file -> {
+          String text = text(file);
+          long lines = text.chars().filter(c -> c == '\n').count();
+          counted.add(
+              new long[] {lines, new java.util.StringTokenizer(text).countTokens(), file.size()});
+          out.line(shown.apply(counted.getLast()) + file.path());
+        });
+    if (counted.size() > 1) {
+      long[] total = new long[3];
+      Arrays.setAll(total, i -> counted.stream().mapToLong(counts -> counts[i]).sum());
+      out.line(shown.apply(total) + "total");
+    }
+  }
+
+  private void describe(Entry entry) {
+    String kind = "directory";
+    if (!entry.isFolder()) {
+      boolean large = entry.size() > Folder.MAX_FILE_BYTES;
+      kind = large ? "too large to read" : folder.read(entry) == null ? "binary data" : "text";
+      kind += ", " + entry.size() + " bytes";
+    }
+    out.line(entry.path() + ": " + kind);
+  }
+}

@@ -1,0 +1,56 @@
+package lib.agent;
+
+import java.time.Duration;
+import lib.core.Stop;
+
+/** What one command prints, and the limits on its length and its time. */
+final class Output {
+  /** Unwinds a command that has reached a limit. What it printed so far is kept. */
+  static final class Full extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private Full(String note) {
+      super(note, null, false, false);
+    }
+  }
+
+  private final StringBuilder text = new StringBuilder();
+  private final int maxChars;
+  private final Duration maxTime;
+  private final Stop stop;
+  private final long startedAt = System.nanoTime();
+  private int lines;
+
+  Output(int maxChars, Duration maxTime, Stop stop) {
+    this.maxChars = maxChars;
+    this.maxTime = maxTime;
+    this.stop = stop;
+  }
+
+  void line(String line) {
+    if (text.length() + line.length() >= maxChars) {
+      // Half a line helps only where no whole one would ever fit.
+      if (line.length() >= maxChars / 2) {
+        int end = Math.max(0, maxChars - text.length() - 1);
+        end -= end > 0 && Character.isHighSurrogate(line.charAt(end - 1)) ? 1 : 0;
+        text.append(line, 0, end).append('\n');
+      }
+      throw new Full("[cut after " + lines + " lines: narrow the command, or use tail -n +N]");
+    }
+    text.append(line).append('\n');
+    lines++;
+  }
+
+  /** For every loop whose length a command or a folder decides. */
+  void checkTime() {
+    stop.check();
+    if (System.nanoTime() - startedAt > maxTime.toNanos()) {
+      throw new Full("[stopped at the time limit, so this is incomplete: narrow the command]");
+    }
+  }
+
+  @Override
+  public String toString() {
+    return text.toString();
+  }
+}
