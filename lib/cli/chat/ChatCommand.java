@@ -1,6 +1,95 @@
 package lib.cli.chat;
 
+import java.util.Objects;
+import lib.agent.Agent;
+import lib.agent.Mentions;
+import lib.chat.Chat;
 import lib.cli.AskCommand;
+import lib.cli.Context;
+import lib.client.Client;
+import lib.client.Route;
+import lib.core.Answer;
+import lib.core.Events;
+import lib.core.Failure;
+import lib.core.Question;
+import lib.core.Run;
+import lib.core.Stop;
+import lib.render.AnswerView;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 /** A question, with the chat and agent mode on offer. */
-public class ChatCommand extends AskCommand {}
+@Command(
+    description = {
+      "Ask Perplexity, and get an answer with its sources.",
+      "With no question, a terminal gets the chat, and a pipe is read as the question."
+    })
+public class ChatCommand extends AskCommand {
+  @Option(
+      names = "--agent",
+      description = "Let Perplexity read files in this folder first. What it reads is sent to it.")
+  boolean agent;
+
+  @Override
+  protected void withoutQuestion(Context context) {
+    // These ask for one result, which a chat does not have.
+    if (json || network.dryRun) {
+      super.withoutQuestion(context);
+    }
+    Chat chat;
+    try {
+      chat = chat(context);
+    } catch (Failure failure) {
+      if (!offerLogin(context, failure)) {
+        throw failure;
+      }
+      chat = chat(context);
+    }
+    chat.run();
+  }
+
+  private Chat chat(Context context) {
+    Client client = client(context, Run.Origin.CHAT);
+    return new Chat(
+        context.host(),
+        client,
+        new Chat.Start(
+            question(context.host(), "?"),
+            mode != null,
+            super.route(context, client),
+            agent,
+            quiet ? AnswerView.Format.QUIET : AnswerView.Format.FULL,
+            job -> context.await(job, true),
+            name -> Objects.requireNonNullElse(context.backend(name), name),
+            () -> runCommand(context, "logout")));
+  }
+
+  /** A dry run never gets as far as {@link #answer}, so its route makes the first round. */
+  @Override
+  protected Route route(Context context, Client client) {
+    Route route = super.route(context, client);
+    if (!agent || !network.dryRun) {
+      return route;
+    }
+    Agent reader = new Agent(context.host(), client);
+    return route.tailored((backend, question) ->
+        reader.opening(
+            backend, Mentions.attach(context.host(), question, _ -> {}), route.thread()));
+  }
+
+  @Override
+  protected Answer answer(
+      Context context, Client client, Question question, Route route, Events view) {
+    if (!agent) {
+      return super.answer(context, client, question, route, view);
+    }
+    Agent reader = new Agent(context.host(), client);
+    view.note(reader.warning());
+    return reader.ask(
+        Mentions.attach(context.host(), question, view::step),
+        route,
+        view,
+        new Stop(),
+        job -> context.await(job, true));
+  }
+}
