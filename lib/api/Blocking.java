@@ -2,20 +2,30 @@ package lib.api;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import lib.core.Failure;
 import lib.core.Stop;
 
 /**
- * Lets a {@link Stop} end a blocked socket call. HttpURLConnection cannot be closed while it is
- * read, but interrupting a virtual thread closes the socket under it.
+ * Lets a {@link Stop} end the wait for a socket. HttpURLConnection cannot be closed while it is
+ * read, so the call runs on another thread, which is left behind to end when the socket does.
+ *
+ * <p>Interrupting a virtual thread would close the socket, but socket calls there start a poller
+ * that never ends, and the JVM then waits 300 ms for it at every exit.
  */
 final class Blocking {
+  private static final ExecutorService THREADS =
+      Executors.newCachedThreadPool(Thread.ofPlatform().daemon().name("socket").factory());
+
   /** A call that may block on the network. */
   interface Io<T> {
     T call() throws IOException;
@@ -23,22 +33,28 @@ final class Blocking {
 
   private Blocking() {}
 
-  /**
-   * Throws {@link InterruptedIOException} or a socket error on a stop, and leaves no interrupt
-   * behind.
-   */
+  /** Throws {@link InterruptedIOException} on a stop. */
   static <T> T call(Stop stop, Io<T> io) throws IOException {
-    if (!Thread.currentThread().isVirtual()) {
-      return onVirtualThread(stop, io);
-    }
-    if (stop.requested()) {
+    FutureTask<T> task = new FutureTask<>(io::call);
+    try (var _ = stop.onRequest(() -> task.cancel(false))) {
+      THREADS.execute(task);
+      return task.get();
+    } catch (CancellationException e) {
       throw new InterruptedIOException();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException();
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof IOException cause) {
+        throw cause;
+      }
+      throw Failure.of(Objects.requireNonNull(e.getCause()));
     }
-    try (var _ = stop.onRequest(Thread.currentThread()::interrupt)) {
-      return io.call();
-    } finally {
-      Thread.interrupted();
-    }
+  }
+
+  /** Closes the connection once a call that was left behind on it lets that happen. */
+  static void drop(HttpURLConnection connection) {
+    THREADS.execute(connection::disconnect);
   }
 
   /** Detaches {@code stop} after the delay, unless the registration is closed first. */
@@ -48,22 +64,5 @@ final class Blocking {
             .completeOnTimeout(true, delay.toMillis(), TimeUnit.MILLISECONDS);
     var _ = due.thenRun(stop::detach);
     return () -> due.cancel(false);
-  }
-
-  private static <T> T onVirtualThread(Stop stop, Io<T> io) throws IOException {
-    FutureTask<T> task = new FutureTask<>(() -> call(stop, io));
-    Thread.ofVirtual().start(task);
-    try {
-      return task.get();
-    } catch (InterruptedException e) {
-      task.cancel(true);
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException();
-    } catch (ExecutionException e) {
-      if (e.getCause() instanceof IOException cause) {
-        throw cause;
-      }
-      throw Failure.of(Objects.requireNonNull(e.getCause()));
-    }
   }
 }

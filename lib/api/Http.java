@@ -211,7 +211,7 @@ final class Http {
       int status = Blocking.call(upload, connection::getResponseCode);
       return new Reply(status, connection, reading);
     } catch (IOException e) {
-      connection.disconnect();
+      Blocking.drop(connection);
       throw upload.requested() ? new SocketTimeoutException() : e;
     }
   }

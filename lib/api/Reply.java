@@ -49,6 +49,10 @@ record Reply(int status, HttpURLConnection connection, Stop stop) implements Aut
   /** Keeps the connection for the next call if the body was read to its end. */
   @Override
   public void close() {
+    if (stop.requested()) {
+      Blocking.drop(connection);
+      return;
+    }
     try {
       body().close();
     } catch (IOException e) {

@@ -29,7 +29,6 @@ public final class Job {
     promisedId = id;
   }
 
-  /** Virtual, because only there does an interrupt end a blocked socket read. */
   Job start(Function<Job, Answer> work) {
     Thread.ofVirtual()
         .start(() -> {
