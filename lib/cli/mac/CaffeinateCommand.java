@@ -1,0 +1,60 @@
+package lib.cli.mac;
+import lib.mac.MacOs;
+
+import lib.cli.Action;
+import picocli.CommandLine.Command;
+import lib.cli.Context;
+import lib.cli.Group;
+import picocli.CommandLine.Option;
+
+/** The commands that keep an unattended Mac usable, and undo that. */
+public abstract class CaffeinateCommand extends Action {
+  @Option(names = "--dry-run", description = "Say what would change, and change nothing.")
+  boolean dryRun;
+
+  @Override
+  protected final void run(Context context) {
+    run(new Unattended(MacOs.local(context.host(), context.commandName()), dryRun));
+  }
+
+  abstract void run(Unattended mac);
+
+  /** {@code caffeinate}. */
+  @Command(description = "Keep an unattended Mac awake for the desktop backend.")
+  public static final class Commands extends Group {}
+
+  /** {@code caffeinate setup}. */
+  @Command(description = "Keep this Mac awake from now on, and offer to turn off its screen lock.")
+  public static final class Setup extends CaffeinateCommand {
+    @Option(
+        names = "--disable-screen-lock",
+        description = "Turn off the screen lock without asking. macOS still wants your password.")
+    boolean disableLock;
+
+    @Override
+    void run(Unattended mac) {
+      mac.setUp(disableLock);
+    }
+  }
+
+  /** {@code caffeinate remove}. */
+  @Command(description = "Let this Mac sleep again, and put its screen lock back as it was.")
+  public static final class Remove extends CaffeinateCommand {
+    @Override
+    void run(Unattended mac) {
+      mac.remove();
+    }
+  }
+
+  /** {@code caffeinate status}. */
+  @Command(description = "Show whether this Mac is kept awake, and how its screen lock is set.")
+  public static final class Status extends CaffeinateCommand {
+    @Option(names = "--json", description = "Print JSON.")
+    boolean json;
+
+    @Override
+    void run(Unattended mac) {
+      mac.status(json);
+    }
+  }
+}

@@ -1,0 +1,42 @@
+package lib.desktop;
+import lib.mac.Bundle;
+import lib.mac.MacOs;
+
+import java.util.Comparator;
+import lib.core.Failure;
+import java.util.Optional;
+
+/** An installed Perplexity app. The two have one name, and differ in nearly everything else. */
+record App(Bundle bundle) {
+  private static final String CURRENT = "ai.perplexity.macv3";
+  private static final String LEGACY = "ai.perplexity.mac";
+
+  /** The current app if it is installed, else the one it replaced. */
+  static Optional<App> find(MacOs mac) {
+    return Bundle.installed(mac, "Perplexity").stream()
+        .filter(bundle -> bundle.id().equals(CURRENT) || bundle.id().equals(LEGACY))
+        .map(App::new)
+        .min(Comparator.comparing(App::isLegacy));
+  }
+
+  static App require(MacOs mac) {
+    return find(mac)
+        .orElseThrow(
+            () ->
+                Failure.setup(
+                    "The Perplexity app is not in /Applications or ~/Applications.",
+                    "Install it and sign in, or run `pplx login` to use the web app instead."));
+  }
+
+  String id() {
+    return bundle.id();
+  }
+
+  boolean isLegacy() {
+    return id().equals(LEGACY);
+  }
+
+  String name() {
+    return isLegacy() ? "legacy" : "current";
+  }
+}

@@ -1,0 +1,214 @@
+package lib.desktop;
+import lib.mac.Element;
+
+import lib.core.Citation;
+import java.time.Duration;
+import lib.core.Failure;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import lib.core.Text;
+
+/** Waits until the current app's answer to one question is whole, and reads it. */
+final class CurrentAnswer {
+  
+  private static final int PARAGRAPH = 60;
+
+  private final Visit visit;
+  private final Window window;
+  private final Patience patience;
+  private final Ticket ticket;
+  private final String question;
+  private final Set<String> paragraphs = new HashSet<>();
+  private final Stopwatch unchanged = new Stopwatch();
+  private List<Object> state = List.of();
+  private boolean seen;
+
+  /** The question is empty where only its digest is known. */
+  CurrentAnswer(Visit visit, Ticket ticket, String question) {
+    this.visit = visit;
+    this.ticket = ticket;
+    this.question = Text.oneLine(question);
+    window = visit.window;
+    patience = visit.patience;
+  }
+
+  /** A long question may be shown cut short. */
+  boolean isQuestion(String shown) {
+    String start = Text.oneLine(shown).replaceFirst("(…|\\.{3})$", "");
+    return (start.length() >= PARAGRAPH && question.startsWith(start))
+        || ticket.matches(Ticket.Key.QUESTION, shown) || ticket.matches(Ticket.Key.SHOWN, shown);
+  }
+
+  Optional<Exchange> find(Screen screen) {
+    return Exchange.find(screen, this::isQuestion, ticket.repeats())
+        .or(() -> Exchange.resume(screen, paragraphs));
+  }
+
+  /** Whether the question is on screen, with the answer that it had if it had one. */
+  boolean isShown(Screen screen) {
+    return find(screen)
+        .filter(e -> !ticket.has(Ticket.Key.ANSWER) || ticket.matches(Ticket.Key.ANSWER, ending(e)))
+        .isPresent();
+  }
+
+  private static String ending(Exchange exchange) {
+    return exchange.body().isEmpty() ? "" : exchange.body().getLast();
+  }
+
+  Copied await() {
+    boolean doubted = false;
+    while (true) {
+      // Judged before the look: time that the look itself takes is no proof of quiet.
+      boolean settled = unchanged.passed(patience.settle());
+      boolean longSettled = unchanged.passed(patience.doubt());
+      List<Object> before = state;
+      Exchange now = window.read(this::observe).orElse(null);
+      if (!state.equals(before)) {
+        doubted = false;
+      } else if (now != null
+          && now.copy() != null
+          && (longSettled || (settled && !doubted && now.looksWhole()))) {
+        Optional<Copied> answer = read(now, longSettled);
+        if (answer.isPresent()) {
+          ticket.record(Ticket.Key.ANSWER, ending(now));
+          visit.found(ticket);
+          return withSources(answer.get());
+        }
+        doubted = true;
+      }
+      visit.stop.pause(patience.poll(unchanged));
+    }
+  }
+
+  /** Notes what has changed, and throws once it is clear that no answer will come. */
+  private Optional<Exchange> observe(Screen screen) {
+    Optional<Exchange> found = find(screen);
+    List<Object> now = found.map(Exchange::state).orElse(List.of());
+    if (!now.equals(state)) {
+      state = now;
+      unchanged.reset();
+    }
+    if (found.isEmpty()) {
+      if (!seen && unchanged.passed(patience.step())) {
+        complain(screen, screen.elements);
+      }
+      if (unchanged.passed(seen ? patience.step() : patience.launch())) {
+        throw seen ? Trouble.leftScreen() : Trouble.notTaken().spent(null);
+      }
+      return found;
+    }
+    Exchange exchange = found.get();
+    if (!seen && !ticket.matches(Ticket.Key.QUESTION, exchange.asked())) {
+      ticket.record(Ticket.Key.SHOWN, exchange.asked());
+      visit.found(ticket);
+    }
+    seen = true;
+    exchange.body().stream().filter(text -> text.length() >= PARAGRAPH).forEach(paragraphs::add);
+    visit.progress(
+        !exchange.body().isEmpty()
+            ? "Writing the answer"
+            : exchange.activity().isEmpty() ? "Searching" : exchange.activity());
+    if (exchange.copy() == null && unchanged.passed(patience.step())) {
+      complain(screen, exchange.parts());
+      screen.popup().ifPresent(popup -> complain(screen, popup.flatten(_ -> false)));
+      // The button may exist only while the end of the answer is in view.
+      screen.scroll(true);
+      if (unchanged.passed(patience.silence(ticket.mode()))) {
+        throw Trouble.silent(patience.silence(ticket.mode()));
+      }
+    }
+    return found;
+  }
+
+  private static void complain(Screen screen, List<Element> among) {
+    try {
+      screen.throwComplaint(among);
+    } catch (Failure failure) {
+      throw failure.spent(null);
+    }
+  }
+
+  /** Empty if it is too early to tell. With {@code lastTry}, only if the text has changed again. */
+  private Optional<Copied> read(Exchange shown, boolean lastTry) {
+    List<Object> before = state;
+    Copied copied = Copied.parse(visit.copy(screen -> find(screen).map(Exchange::copy)));
+    window.read(this::observe);
+    if (!state.equals(before)) {
+      return Optional.empty();
+    }
+    String text = shown.text();
+    // The button of a code block copies only part, and an old button another thread.
+    boolean whole =
+        !copied.sources().isEmpty()
+            || Overlap.share(text, copied.text()) >= (lastTry ? 0.6 : 0.9);
+    if (whole && Overlap.same(copied.text(), text) && (lastTry || startsAlike(copied, shown))) {
+      if (shown.rest().stream().anyMatch(more -> more.length() >= PARAGRAPH && Overlap.share(more, copied.text()) < 0.6)) {
+        visit.notes.add("The app shows more text below what it copied, so this may be incomplete.");
+      }
+      return Optional.of(copied);
+    }
+    if (!lastTry) {
+      return Optional.empty();
+    }
+    visit.notes.add(
+        "The app did not copy this answer, so it was read off the screen: it has no formatting or"
+            + " citation markers, and may be incomplete.");
+    String rest = String.join("\n\n", shown.rest()).replace("\uFFFC", "");
+    return Optional.of(new Copied((text + "\n\n" + rest).strip(), List.of()));
+  }
+
+  private static boolean startsAlike(Copied copied, Exchange shown) {
+    return !copied.sources().isEmpty()
+        || Overlap.share(shown.body().getFirst(), copied.text()) >= 0.6;
+  }
+
+  /** Where the copy lists no sources but the app has some, tries its panel for their links. */
+  private Copied withSources(Copied answer) {
+    if (!answer.sources().isEmpty()) {
+      return answer;
+    }
+    List<Citation> links = List.of();
+    try {
+      List<Citation> before = window.read(CurrentAnswer::links);
+      if (!window.read(screen -> Window.pressed(part(screen, Label.CITATIONS)))) {
+        return answer;
+      }
+      visit.afterwards("view", this::closeSources);
+      links =
+          window
+              .await(
+                  patience.step(),
+                  screen ->
+                      Optional.of(links(screen).stream().filter(l -> !before.contains(l)).toList())
+                          .filter(found -> !found.isEmpty()))
+              .orElse(links);
+    } catch (Failure e) {
+      // The answer is in hand, and the note below tells what it lacks.
+    }
+    visit.notes.add(
+        links.isEmpty()
+            ? "pplx could not read this answer's sources. See them in the app."
+            : "The sources come from the app's panel, which does not say which claim each supports.");
+    return new Copied(answer.text(), links);
+  }
+
+  private Optional<Element> part(Screen screen, Label button) {
+    return find(screen)
+        .flatMap(e -> e.parts().stream().filter(p -> screen.isButton(p, button)).findFirst());
+  }
+
+  /** The panel may be a popup, or a tab that has taken the answer's place. */
+  private boolean closeSources() {
+    return window.closePopup()
+        && (window.read(this::isShown)
+            || (window.press(s -> part(s, Label.ANSWER_HEADING)) && window.until(this::isShown)));
+  }
+
+  private static List<Citation> links(Screen screen) {
+    return screen.all(e -> Copied.isUrl(e.get(Element.Attribute.URL))).stream()
+        .map(e -> new Citation(0, Text.oneLine(Screen.words(e)), e.get(Element.Attribute.URL)))
+        .toList();
+  }
+}

@@ -1,0 +1,337 @@
+package lib.desktop;
+import lib.mac.Caffeinate;
+import lib.mac.MacOs;
+
+import lib.core.Answer;
+import lib.core.Backend;
+import java.util.function.BiFunction;
+import java.util.concurrent.Callable;
+import lib.core.Check;
+import lib.core.Choice;
+import lib.core.Conversation;
+import java.time.Duration;
+import java.util.EnumSet;
+import lib.core.Events;
+import java.util.concurrent.ExecutionException;
+import lib.core.Failure;
+import lib.core.Feature;
+import java.util.function.Function;
+import java.util.concurrent.FutureTask;
+import lib.core.Handle;
+import lib.host.Host;
+import lib.host.Json;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import lib.core.Mode;
+import org.jspecify.annotations.Nullable;
+import lib.core.Numbering;
+import java.util.Objects;
+import java.util.Optional;
+import lib.core.Question;
+import java.util.Set;
+import lib.core.Stop;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+import lib.core.Text;
+
+/** Asks through the Perplexity app for macOS, on the subscription that it is signed in to. */
+public final class DesktopBackend implements Backend {
+  private final Supplier<MacOs> machine;
+  private final boolean onMac;
+  private final Patience patience;
+  private @Nullable MacOs mac;
+
+  /** Finding it means listing every process, so it is kept for as long as it lives. */
+  private volatile @Nullable Running running;
+
+  private record Running(App app, ProcessHandle process) {}
+
+  public DesktopBackend(Host host) {
+    machine = () -> MacOs.local(host, "The desktop backend");
+    onMac = Host.isMac();
+    patience = Patience.USUAL;
+  }
+
+  public DesktopBackend(MacOs mac, Patience patience) {
+    machine = () -> mac;
+    onMac = true;
+    this.patience = patience;
+  }
+
+  private synchronized MacOs mac() {
+    if (mac == null) {
+      mac = machine.get();
+    }
+    return mac;
+  }
+
+  @Override
+  public String name() {
+    return DESKTOP;
+  }
+
+  @Override
+  public boolean isSetUp() {
+    return onMac && App.find(mac()).isPresent();
+  }
+
+  @Override
+  public Set<Feature> features() {
+    return Set.of(Feature.SOURCES);
+  }
+
+  /** Those of the current app. What the installed one lacks is refused when it is asked for. */
+  @Override
+  public Set<Mode> modes() {
+    return EnumSet.of(Mode.SEARCH, Mode.RESEARCH, Mode.COUNCIL, Mode.LEARN);
+  }
+
+  @Override
+  public String describe(Question question) {
+    return Json.pretty(
+        Json.object(
+            "backend", DESKTOP,
+            "app", App.require(mac()).id(),
+            "thread", question.conversation() == null ? "new" : question.conversation().last().id(),
+            "mode", question.mode(),
+            "model", question.model(),
+            "sources", question.sources().isEmpty() ? null : question.sources(),
+            "question", question.text()));
+  }
+
+  @Override
+  public Answer ask(Question question, Events events, Stop stop) {
+    App app = App.require(mac());
+    Conversation thread = question.conversation();
+    Ticket earlier = thread == null ? null : ticket(app, thread.last());
+    Ticket ticket = Ticket.of(app, question, earlier);
+    return answer(app, ticket, events, stop, flow -> flow.ask(question, ticket, earlier));
+  }
+
+  @Override
+  public Answer collect(Handle handle, Events events, Stop stop) {
+    App app = App.require(mac());
+    Ticket ticket = ticket(app, handle);
+    return answer(app, ticket, events, stop, flow -> flow.collect(ticket));
+  }
+
+  private static Ticket ticket(App app, Handle handle) {
+    Ticket ticket = new Ticket(handle);
+    if (!ticket.get(Ticket.Key.APP).equals(app.id())) {
+      throw Failure.setup(
+          "The run " + Text.brief(handle.id(), 60) + " was not made with this Perplexity app.",
+          "Look for it in the app's history, or ask a new question.");
+    }
+    return ticket;
+  }
+
+  private Answer answer(App app, Ticket ticket, Events events, Stop stop, Function<Flow, Copied> work) {
+    return visit(
+        app,
+        events,
+        stop,
+        (visit, flow) -> {
+          Copied copied;
+          try {
+            copied = work.apply(flow);
+          } catch (Failure failure) {
+            throw visit.isUnderWay() ? withFate(failure, visit, flow) : failure;
+          } finally {
+            visit.tidyUp();
+          }
+          Numbering.Cited cited = copied.cited();
+          visit.notes.addAll(cited.notes());
+          if (cited.citations().isEmpty()) {
+            visit.notes.add("The answer came with no sources.");
+          }
+          return new Answer(cited.text(), cited.citations(), ticket.mode(), ticket.get(Ticket.Key.MODEL), DESKTOP, ticket.id(), null, List.copyOf(visit.notes), List.of());
+        });
+  }
+
+  /** A thread outlives our wait for it, unless the failure itself says that it is over. */
+  private static Failure withFate(Failure failure, Visit visit, Flow flow) {
+    if (failure.kind() == Failure.Kind.INTERRUPTED && visit.stop.endsRun() && visit.window.despiteStop(flow::cancel)) {
+      return failure.spent(null);
+    }
+    return failure.fate() == Failure.Fate.UNSPENT ? failure.withFate(Failure.Fate.RUNNING) : failure;
+  }
+
+  /** Does the work with the window to itself, starting the app if need be. */
+  private <T> T visit(App app, Events events, Stop stop, BiFunction<Visit, Flow, T> work) {
+    MacOs os = mac();
+    Labels labels = new Labels(app, os.host());
+    return onPlatformThread(
+        stop,
+        () -> {
+          os.requireGrant();
+          try (WindowLock lock = WindowLock.take(os.host(), events, stop)) {
+            os.requireUnlocked();
+            Window window = new Window(os, app, labels, patience, launch(app, events, stop), stop);
+            window.reveal();
+            Visit visit = new Visit(os, app, labels, patience, window, lock, events, stop);
+            return work.apply(visit, app.isLegacy() ? new LegacyFlow(visit) : new CurrentFlow(visit));
+          }
+        });
+  }
+
+  /** A native call can block for seconds, and would pin the carrier of a virtual thread. */
+  private static <T> T onPlatformThread(Stop stop, Callable<T> work) {
+    FutureTask<T> task = new FutureTask<>(work);
+    Thread.ofPlatform().daemon().name("desktop").start(task);
+    boolean interrupted = false;
+    try {
+      while (true) {
+        try {
+          return task.get();
+        } catch (InterruptedException e) {
+          // Leaving now would abandon the window with a menu open or a setting changed.
+          interrupted = true;
+          stop.detach();
+        }
+      }
+    } catch (ExecutionException e) {
+      throw Failure.of(Objects.requireNonNull(e.getCause()));
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private ProcessHandle launch(App app, Events events, Stop stop) {
+    Running known = running;
+    if (known != null && known.app().equals(app) && known.process().isAlive()) {
+      return known.process();
+    }
+    Optional<ProcessHandle> process = app.bundle().process();
+    if (process.isEmpty()) {
+      events.progress("Starting the Perplexity app");
+      app.bundle().open(mac());
+      Stopwatch waited = new Stopwatch();
+      while ((process = app.bundle().process()).isEmpty()) {
+        if (waited.passed(patience.launch())) {
+          throw Failure.setup("The Perplexity app did not start.", "Open it once yourself.");
+        }
+        stop.pause(Duration.ofMillis(50));
+      }
+    }
+    running = new Running(app, process.get());
+    return process.get();
+  }
+
+  @Override
+  public Map<String, String> status() {
+    App app = App.require(mac());
+    Preferences preferences = new Preferences(mac(), app);
+    Optional<ProcessHandle> process = app.bundle().process();
+    Map<String, String> status = new LinkedHashMap<>();
+    status.put("mode", preferences.mode().orElse(Preferences.UNKNOWN));
+    status.put(
+        "model",
+        preferences.model().or(() -> process.flatMap(p -> modelOnScreen(app, p))).orElse(Preferences.UNKNOWN));
+    status.put("app", app.id());
+    status.put("running", process.isPresent() ? "yes" : "no");
+    if (!preferences.plan().isEmpty()) {
+      status.put("plan", preferences.plan());
+    }
+    preferences.quota().forEach((mode, left) -> status.put(mode + "_left", left));
+    return status;
+  }
+
+  private Optional<String> modelOnScreen(App app, ProcessHandle process) {
+    try {
+      return peek(app, process, patience).glance(s -> Optional.of(CurrentSettings.model(s)));
+    } catch (Failure e) {
+      // The rest of the status needs no grant.
+      return Optional.empty();
+    }
+  }
+
+  /** A window for looking only, which needs no turn. */
+  private Window peek(App app, ProcessHandle process, Patience limits) {
+    return new Window(mac(), app, new Labels(app, mac().host()), limits, process, new Stop());
+  }
+
+  @Override
+  public Map<String, String> quota() {
+    return onMac
+        ? App.find(mac()).map(app -> new Preferences(mac(), app).quota()).orElse(Map.of())
+        : Map.of();
+  }
+
+  @Override
+  public List<Choice> models() {
+    return visit(App.require(mac()), Events.NONE, new Stop(), (_, flow) -> flow.models());
+  }
+
+  @Override
+  public List<Choice> sources() {
+    String remark = App.require(mac()).isLegacy() ? "" : "if the app shows a menu of sources";
+    return Stream.of("Web", "Academic", "Finance", "Social")
+        .map(label -> new Choice(label.toLowerCase(Locale.ROOT), label, remark))
+        .toList();
+  }
+
+  @Override
+  public List<Check> diagnose() {
+    if (!onMac) {
+      return List.of(Check.untested("desktop app", "needs macOS"));
+    }
+    Check installed = Check.of("desktop app", () -> App.require(mac()).id());
+    if (installed.state() != Check.State.OK) {
+      return List.of(installed);
+    }
+    Check grant =
+        Check.of(
+            "accessibility",
+            () -> {
+              mac().requireGrant();
+              return "granted";
+            });
+    Check lock =
+        Check.of(
+            "screen lock",
+            () -> {
+              mac().requireUnlocked();
+              return "unlocked";
+            });
+    boolean canLook = grant.state() == Check.State.OK && lock.state() == Check.State.OK;
+    return List.of(
+        installed,
+        grant,
+        lock,
+        canLook ? display() : Check.untested("display", "needs the grant and an unlocked screen"));
+  }
+
+  private Check display() {
+    App app = App.find(mac()).orElse(null);
+    ProcessHandle process = app == null ? null : app.bundle().process().orElse(null);
+    if (app == null || process == null) {
+      return Check.untested("display", "the app is not running");
+    }
+    Patience brief = new Patience(patience.step(), patience.step(), patience.settle(), patience.doubt(), patience.silence());
+    return Check.of(
+        "display",
+        () -> {
+          if (peek(app, process, brief).read(Screen::isSignedOut)) {
+            throw Trouble.signedOut();
+          }
+          return "the app has a window";
+        });
+  }
+
+  @Override
+  public Optional<String> unattendedWarning() {
+    try {
+      return isSetUp() && !new Caffeinate(mac()).isRunning()
+          ? Optional.of(
+              "caffeinate is not running, so the desktop backend stops when the Mac sleeps or"
+                  + " locks. For an unattended Mac, run: pplx caffeinate setup")
+          : Optional.empty();
+    } catch (Failure failure) {
+      return Optional.of("Cannot tell whether caffeinate is running. " + failure.getMessage());
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package lib.desktop;
+import lib.mac.Element;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * One question and what the current app shows under it. Its elements are good only during the look
+ * that found them.
+ *
+ * @param asked the question as it is shown; empty if it has scrolled away
+ * @param body the texts between the question and its Copy button
+ * @param rest the texts after that button, which mean that it may belong to a block of code
+ * @param parts everything under the question
+ */
+record Exchange(String asked,
+    List<String> body,
+    List<String> rest,
+    String activity,
+    @Nullable Element copy,
+    List<Element> parts) {
+  /** The exchange that starts at the element after {@code repeats} earlier ones that match. */
+  static Optional<Exchange> find(Screen screen, Predicate<String> isQuestion, int repeats) {
+    List<Element> asked = askings(screen, isQuestion);
+    return asked.size() > repeats
+        ? Optional.of(from(screen, asked.get(repeats), 1))
+        : Optional.empty();
+  }
+
+  /** The exchange from a paragraph of its answer, for when the question has scrolled away. */
+  static Optional<Exchange> resume(Screen screen, Set<String> paragraphs) {
+    return askings(screen, paragraphs::contains).stream()
+        .findFirst()
+        .map(paragraph -> from(screen, paragraph, 0));
+  }
+
+  /** How often the question has been answered in this thread; a suggestion below does not count. */
+  static int timesAnswered(Screen screen, Predicate<String> isQuestion) {
+    return (int)
+        askings(screen, isQuestion).stream().filter(e -> from(screen, e, 1).copy() != null).count();
+  }
+
+  /** A title in the list of threads can match as well, but the thread comes after that list. */
+  private static List<Element> askings(Screen screen, Predicate<String> isQuestion) {
+    List<Element> found = screen.all(e -> isText(screen, e) && isQuestion.test(Screen.words(e)));
+    if (found.isEmpty()) {
+      return found;
+    }
+    Element thread = screen.branch(found.getLast(), screen.landmark);
+    return found.stream().filter(thread::holds).toList();
+  }
+
+  private static boolean isText(Screen screen, Element element) {
+    return (element.is(Screen.TEXT) || element.is(Screen.TEXT_AREA))
+        && !element.equals(screen.composer)
+        && !Screen.words(element).isBlank();
+  }
+
+  private static Exchange from(Screen screen, Element start, int offset) {
+    // Staying clear of the landmark keeps a title in the sidebar from claiming the open thread.
+    Element thread = screen.branch(start, screen.landmark);
+    Element box = screen.composer == null ? null : screen.branch(screen.composer, start);
+    List<String> body = new ArrayList<>();
+    List<String> rest = new ArrayList<>();
+    List<Element> parts = new ArrayList<>();
+    String activity = "";
+    Element copy = null;
+    for (Element e : screen.elements.subList(screen.elements.indexOf(start) + offset, screen.elements.size())) {
+      boolean heading = screen.says(e, Label.ANSWER_HEADING);
+      if (!thread.holds(e)
+          || e.equals(box)
+          || (copy != null && (heading || screen.says(e, Label.ANSWER_END)))) {
+        if (heading) {
+          // What came since the button was the next question.
+          rest.clear();
+        }
+        break;
+      }
+      parts.add(e);
+      if (screen.isButton(e, Label.COPY) && !(body.isEmpty() && rest.isEmpty())) {
+        copy = e;
+        body.addAll(rest);
+        rest.clear();
+      } else if (screen.says(e, Label.ACTIVITY)) {
+        activity = Screen.words(e);
+      } else if (isText(screen, e) && !isFurniture(screen, e)) {
+        (copy == null ? body : rest).add(Screen.words(e));
+      }
+    }
+    return new Exchange(offset == 0 ? "" : Screen.words(start), body, rest, activity, copy, parts);
+  }
+
+  private static boolean isFurniture(Screen screen, Element element) {
+    Element parent = element.parent();
+    return (parent != null && parent.is(Screen.BUTTON))
+        || Stream.of(Label.ANSWER_HEADING, Label.ANSWER_END, Label.CITATIONS, Label.FURNITURE)
+            .anyMatch(label -> screen.says(element, label));
+  }
+
+  /** The answer as it is drawn, without the placeholders of its citation chips. */
+  String text() {
+    return String.join("\n\n", body).replace("\uFFFC", "").strip();
+  }
+
+  /** Changes whenever anything under the question does. */
+  List<Object> state() {
+    return List.of(body, rest, activity, copy != null);
+  }
+
+  /** Whether it stops where a sentence or a citation does, with nothing much below the button. */
+  boolean looksWhole() {
+    String last = body.isEmpty() ? "" : body.getLast().stripTrailing();
+    return !last.isEmpty()
+        && ".!?。！？…\uFFFC])）\"”".indexOf(last.charAt(last.length() - 1)) >= 0
+        && rest.stream().allMatch(text -> text.length() < 20);
+  }
+}

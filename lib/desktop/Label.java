@@ -1,0 +1,36 @@
+package lib.desktop;
+
+/** What a word in the app's window can mean. In lower case, these are the keys of a labels file. */
+enum Label {
+  NEW_THREAD,
+  SEARCH,
+  CREDIT_MODES,
+  RESEARCH,
+  COUNCIL,
+  LEARN,
+  RESEARCH_ID,
+  COUNCIL_ID,
+  LEARN_ID,
+  ON,
+  SEND,
+  STOP,
+  COPY,
+  CITATIONS,
+  ANSWER_HEADING,
+  ANSWER_END,
+  ACTIVITY,
+  FURNITURE,
+  MODEL_PICKER,
+  MODEL_NAMES,
+  BEST,
+  BEST_ID,
+  DISMISS,
+  SOURCE_PICKER,
+  WEB,
+  ACADEMIC,
+  FINANCE,
+  SOCIAL,
+  SIGNED_OUT,
+  QUOTA_USED,
+  ERROR
+}

@@ -1,0 +1,166 @@
+package lib.mac;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.Arrays;
+import lib.host.Disk;
+import java.time.Duration;
+import lib.core.Failure;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import java.util.Set;
+import lib.core.Stop;
+import lib.host.Subprocess;
+import lib.core.Text;
+
+/** The LaunchAgent that keeps a Mac and its display awake while its user is logged in. */
+public final class Caffeinate {
+  public static final String LABEL = "com.pplx.caffeinate";
+  private static final int NOT_LOADED = 3;
+  private static final int STILL_STOPPING = 5;
+  private static final int UNKNOWN_JOB = 113;
+  private static final int NO_GUI_LOGIN = 125;
+  private static final byte[] PLIST =
+      """
+      <?xml version="1.0" encoding="UTF-8"?>
+      <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" \
+      "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
+      <plist version="1.0">
+      <dict>
+        <key>Label</key>
+        <string>com.pplx.caffeinate</string>
+        <key>ProgramArguments</key>
+        <array>
+          <string>/usr/bin/caffeinate</string>
+          <string>-dimsu</string>
+        </array>
+        <key>RunAtLoad</key>
+        <true/>
+        <key>KeepAlive</key>
+        <true/>
+      </dict>
+      </plist>
+      """
+          .getBytes(UTF_8);
+
+  private final MacOs mac;
+  private @Nullable String domain;
+
+  public Caffeinate(MacOs mac) {
+    this.mac = mac;
+  }
+
+  public Path file() {
+    return mac.host().userHome().resolve("Library/LaunchAgents/" + LABEL + ".plist");
+  }
+
+  public boolean isInstalled() {
+    return Files.exists(file());
+  }
+
+  /** Whether launchd knows the job, running or not. */
+  public boolean isLoaded() {
+    return print().exitCode() == 0;
+  }
+
+  /** Our own job only: some other program's {@code caffeinate} may end at any moment. */
+  public boolean isRunning() {
+    Subprocess job = print();
+    return job.exitCode() == 0
+        && job.out().lines().anyMatch(line -> line.strip().equals("state = running"));
+  }
+
+  /** Whether {@link #install} has nothing to do. */
+  public boolean isUpToDate() {
+    try {
+      return Arrays.equals(Files.readAllBytes(file()), PLIST) && isRunning();
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  public void install() {
+    try {
+      Disk.write(file(), PLIST);
+      Files.setPosixFilePermissions(
+          file(), java.nio.file.attribute.PosixFilePermissions.fromString("rw-r--r--"));
+    } catch (IOException e) {
+      throw cannot("write", e);
+    }
+    unload();
+    Stop never = new Stop();
+    Instant end = Instant.now().plusSeconds(10);
+    Subprocess load = bootstrap();
+    while (load.exitCode() == STILL_STOPPING && Instant.now().isBefore(end)) {
+      never.pause(Duration.ofMillis(100));
+      load = bootstrap();
+    }
+    if (load.exitCode() == NO_GUI_LOGIN) {
+      throw Failure.setup(
+          "The LaunchAgent is installed, but cannot start: nobody is logged in at the screen.",
+          "Log in there, or through Screen Sharing, and it starts by itself.");
+    }
+    if (load.exitCode() != 0) {
+      throw refused("start", load);
+    }
+    while (!isRunning()) {
+      if (Instant.now().isAfter(end)) {
+        throw Failure.failed(
+            "launchd took the LaunchAgent, but caffeinate is not running.",
+            "See why with: launchctl print " + job());
+      }
+      never.pause(Duration.ofMillis(100));
+    }
+  }
+
+  public void remove() {
+    unload();
+    try {
+      Files.deleteIfExists(file());
+    } catch (IOException e) {
+      throw cannot("delete", e);
+    }
+  }
+
+  private void unload() {
+    if (isLoaded()) {
+      Subprocess unload = mac.run("launchctl", "bootout", job());
+      if (!Set.of(0, NOT_LOADED, UNKNOWN_JOB).contains(unload.exitCode()) && isLoaded()) {
+        throw refused("stop", unload);
+      }
+    }
+  }
+
+  private Subprocess bootstrap() {
+    return mac.run("launchctl", "bootstrap", domain(), file().toString());
+  }
+
+  private Subprocess print() {
+    return mac.run("launchctl", "print", job());
+  }
+
+  private String job() {
+    return domain() + "/" + LABEL;
+  }
+
+  private String domain() {
+    if (domain == null) {
+      domain = "gui/" + mac.run("id", "-u").out().strip();
+    }
+    return domain;
+  }
+
+  private Failure refused(String verb, Subprocess launchctl) {
+    return Failure.failed(
+        "launchctl could not " + verb + " the LaunchAgent: " + Text.brief(launchctl.err(), 200),
+        "Check that it is allowed under System Settings > General > Login Items.");
+  }
+
+  private Failure cannot(String verb, IOException e) {
+    return Failure.setup(
+        "Cannot " + verb + " " + file() + ": " + Disk.reason(e) + ".",
+        "Check that the folder is yours.");
+  }
+}

@@ -1,0 +1,20 @@
+//DEPS net.java.dev.jna:jna:5.19.1
+//SOURCES ../host/package-info.java
+//SOURCES ApplicationServices.java
+//SOURCES Bundle.java
+//SOURCES Caffeinate.java
+//SOURCES Clipboard.java
+//SOURCES CoreFoundation.java
+//SOURCES CoreGraphics.java
+//SOURCES Element.java
+//SOURCES Frameworks.java
+//SOURCES MacOs.java
+//SOURCES Refs.java
+//SOURCES ScreenLock.java
+//SOURCES Snapshot.java
+
+/** macOS itself: Accessibility, the clipboard, preferences, the screen lock and launchd. */
+@NullMarked
+package lib.mac;
+
+import org.jspecify.annotations.NullMarked;

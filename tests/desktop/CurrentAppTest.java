@@ -1,0 +1,252 @@
+package tests.desktop;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import java.time.Duration;
+import lib.core.Events;
+import lib.core.Failure;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import lib.core.Mode;
+import org.junit.jupiter.params.ParameterizedTest;
+import lib.core.Question;
+import tests.support.Sandbox;
+import java.util.Set;
+import lib.core.Source;
+import lib.core.Stop;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+
+import lib.desktop.DesktopBackend;
+import lib.desktop.Patience;
+import tests.desktop.StandInApp.Fault;
+
+class CurrentAppTest extends AppContract<CurrentApp> {
+  private static final List<String> URLS = List.of("https://example.org/a");
+
+  @Override
+  CurrentApp newApp(Sandbox sandbox) throws IOException {
+    return StandInApp.current(sandbox);
+  }
+
+  @Override
+  protected boolean canStop() {
+    return false;
+  }
+
+  /** For tests of what must not be taken for finished, however long the stand-in is held. */
+  private void neverStopDoubting() {
+    var patience = new Patience(QUICK.step(), QUICK.launch(), Duration.ZERO, Duration.ofHours(1), QUICK.silence());
+    backend = new DesktopBackend(app.os(), patience);
+  }
+
+  @Test
+  void leavesComputerModeOrSendsNothing() {
+    app.choose("computer");
+    app.faults.add(Fault.STUCK_IN_COMPUTER_MODE);
+    refused("spend credits");
+    app.faults.clear();
+    ask("q");
+    assertEquals("search", app.turns.getFirst().mode);
+  }
+
+  @Test
+  void researchIsConfirmedAndPutBack() {
+    assertEquals(Mode.RESEARCH, ask(Question.builder("deep").mode(Mode.RESEARCH)).mode());
+    assertEquals(List.of("research", "search"), List.of(app.turns.getFirst().mode, app.mode));
+    app.choose("research");
+    ask("plain");
+    assertEquals("search", app.turns.getLast().mode);
+  }
+
+  @Test
+  void modeThatCannotBeConfirmedIsRefused() {
+    app.faults.add(Fault.MODES_LEAVE_NO_TRACE);
+    refused(Question.builder("q").mode(Mode.LEARN), "did not confirm learn mode");
+    assertEquals("search", app.mode);
+  }
+
+  @Test
+  void sendThatReportsFailureIsNotPressedAgain() {
+    app.faults.add(Fault.SEND_REPORTS_FAILURE);
+    assertTrue(ask("once").text().contains("once"));
+    assertEquals(1, app.sendPresses);
+  }
+
+  @Test
+  void lingeringCopyButtonIsNotTheEnd() {
+    app.faults.add(Fault.OLD_COPY_BUTTON);
+    ask("first");
+    app.holdAtWord = 3;
+    var asking = asking("second").reaches("Writing the answer").keepsWaiting();
+    app.finish();
+    assertEquals("The answer to “second” is number 1.[1]", asking.answer().text());
+  }
+
+  @Test
+  void textThatFillsInAfterTheButtonIsAwaited() {
+    neverStopDoubting();
+    app.faults.add(Fault.COPY_BEFORE_LAST_WORD);
+    app.holdAtWord = 3;
+    var asking = asking("late").reaches("Writing the answer").keepsWaiting();
+    app.finish();
+    assertEquals("The answer to “late” is number 0.[1]", asking.answer().text());
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {5, 6, 8})
+  void copyButtonOfCodeBlockIsNotTheEnd(int words) {
+    neverStopDoubting();
+    var text = "Run this:\n\n```java\nSystem.out.println(everythingThatMatters)\n```\n\nThen read what it prints.[1]";
+    app.willAnswer(text, URLS);
+    app.holdAtWord = words;
+    var asking = asking("code").reaches("Writing the answer").keepsWaiting();
+    app.finish();
+    assertEquals(text, asking.answer().text());
+  }
+
+  @Test
+  void copyOfAnotherAnswerIsRejectedForTheScreen() {
+    app.willAnswer("Penguins live in the southern hemisphere.[1]", URLS);
+    ask("first");
+    app.faults.add(Fault.COPY_GIVES_OLD_ANSWER);
+    var answer = ask("second");
+    assertEquals("The answer to “second” is number 1.", answer.text());
+    assertEquals("https://example.org/1", answer.citations().getFirst().url());
+    assertNote(answer, "read off the screen");
+  }
+
+  @Test
+  void clipboardThatCannotBeSavedIsNotTouched() {
+    app.clipboard.unreadable = true;
+    long changes = app.clipboard.changes();
+    assertNote(ask("q"), "read off the screen");
+    assertEquals(changes, app.clipboard.changes());
+  }
+
+  @Test
+  void sourcesFromThePanelAreNeverTiedToMarkers() {
+    app.faults.add(Fault.COPY_WITHOUT_SOURCES);
+    app.willAnswer("A claim.[1]", URLS);
+    var answer = ask("q");
+    assertEquals("A claim.[?1]", answer.text());
+    assertEquals(URLS.getFirst(), answer.citations().getFirst().url());
+    assertEquals("", app.menu);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"42", "**Paris**", "- one\n- two", "## what now\n\nSee [this](https://example.org/x).", "what now\n\nThat.", "👍"})
+  void answersOfAnyShapeComeBackAsCopied(String text) {
+    app.willAnswer(text, List.of());
+    var answer = ask("what now");
+    assertEquals(text, answer.text());
+    assertEquals(List.of("The answer came with no sources."), answer.notes());
+  }
+
+  @Test
+  void longQuestionShownCutShortIsRecognised() {
+    app.willAnswer("Short.[1]", URLS);
+    var first = asking("Review this: " + "a line of a diff\n".repeat(500));
+    assertEquals("Short.[1]", first.answer().text());
+    assertTrue(ask(first.followUp("and then?")).text().contains("and then?"));
+    assertEquals(1, app.threads.size());
+  }
+
+  @Test
+  void titleInFlatWindowDoesNotClaimTheOpenThread() {
+    app.faults.add(Fault.FLAT_LAYOUT);
+    assertTrue(ask("first").text().contains("first"));
+    app.holdAtWord = 3;
+    var asking = asking("second").reaches("Writing the answer");
+    app.show(app.threads.getFirst());
+    asking.keepsWaiting();
+    app.finish();
+    app.show(app.threads.getLast());
+    assertEquals("The answer to “second” is number 1.[1]", asking.answer().text());
+  }
+
+  @Test
+  void followUpReopensItsThreadAmongNamesakes() {
+    var first = asking("the same");
+    first.answer();
+    ask("the same");
+    ask(first.followUp("more"));
+    assertEquals(List.of(2, 1), app.threads.stream().map(List::size).toList());
+    app.threads.clear();
+    app.show(List.of());
+    refused(first.followUp("gone"), "not on screen");
+  }
+
+  @Test
+  void collectReopensItsThread() {
+    app.holdAtWord = 2;
+    var asking = asking("first").reaches("Writing the answer");
+    asking.stop.detach();
+    asking.failure();
+    app.finish();
+    ask("second");
+    assertTrue(another().collect(asking.handle, Events.NONE, new Stop()).text().contains("first"));
+  }
+
+  @Test
+  void unsentTextOfTheUserIsPutBack() {
+    app.composer = "half a thought";
+    ask("q");
+    assertEquals(List.of("q", "half a thought"), List.of(app.turns.getFirst().question, app.composer));
+  }
+
+  @Test
+  void sourcesAreSetOnlyWhereTheyCanBeConfirmed() {
+    var academic = Question.builder("q").sources(Set.of(Source.ACADEMIC));
+    refused(academic, "no way to choose sources");
+    app.hasSourceMenu = true;
+    refused(Question.builder("q").sources(Set.of(Source.FINANCE)), "only sources are");
+    ask(academic);
+    assertEquals(Set.of("academic"), app.turns.getFirst().sources);
+  }
+
+  @Test
+  void quotaIsReadAndRespected() {
+    assertEquals(Map.of("search", "200", "research", "available", "council", "0"), backend.quota());
+    assertEquals("{mode=search, model=Best, app=ai.perplexity.macv3, running=yes, plan=pro, search_left=200, research_left=available, council_left=0}", backend.status().toString());
+    refused(Question.builder("q").mode(Mode.COUNCIL), "quota is used up");
+    app.plan("pro", 0);
+    refused("quota is used up");
+    app.plan("none", 0);
+    assertNote(ask("q"), "basic answer");
+    app.preferences.put("remainingUsage", "{\"modes\":{\"research\":{\"available\":false}}}");
+    assertEquals(Map.of("research", "0"), backend.quota());
+    app.preferences.put("remainingUsage", new byte[] {1, 2});
+    assertEquals(Map.of(), backend.quota());
+  }
+
+  @Test
+  void usersLabelsMendRenamedButtonAndTeachStop() {
+    app.sendLabel = "paper-plane";
+    app.hasStopButton = true;
+    refused("no send button");
+    assertEquals("", app.composer);
+    sandbox.write("state/labels/current.json", "\uFEFF{\"send\": [\"paper-*\"],\r\n\"stop\": [\"square\"]}");
+    app.holdAtWord = 2;
+    var asking = asking("q").reaches("Writing the answer");
+    asking.stop.cancel();
+    assertEquals(Failure.Fate.SPENT, asking.failure().fate());
+    assertTrue(wasStopped());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "[]", "{\"sned\": []}", "{\"send\": \"x\"}", "{\"send\": [\"*\"]}", "{\"send\": [1]}"})
+  void unusableLabelsFileIsNamed(String content) {
+    var file = sandbox.write("state/labels/current.json", content);
+    refused("Cannot use " + file);
+  }
+
+  @Test
+  void answerThatNeverComesTimesOutAndCanBeCollected() {
+    backend = new DesktopBackend(app.os(), new Patience(QUICK.step(), QUICK.launch(), Duration.ZERO, QUICK.doubt(), QUICK.doubt()));
+    app.holdAtWord = 0;
+    var failure = asking("q").failure();
+    assertEquals(List.of(Failure.Kind.NETWORK, Failure.Fate.RUNNING), List.of(failure.kind(), failure.fate()));
+  }
+}

@@ -1,0 +1,117 @@
+package tests.desktop;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import org.junit.jupiter.api.AfterEach;
+import tests.support.Await;
+import org.junit.jupiter.api.BeforeEach;
+import tests.support.Child;
+import java.util.concurrent.CountDownLatch;
+import java.time.Duration;
+import lib.core.Events;
+import java.nio.file.Files;
+import java.util.function.Function;
+import java.util.concurrent.FutureTask;
+import java.io.IOException;
+import java.util.List;
+import java.nio.file.Path;
+import lib.core.Question;
+import tests.support.Result;
+import tests.support.Sandbox;
+import tests.api.StandInApi;
+import lib.core.Stop;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+
+import tests.desktop.StandInApp.Fault;
+
+/** Real processes that take the stand-in for the Mac they run on. */
+class ProcessTest {
+  private Sandbox sandbox;
+  private CurrentApp app;
+
+  @BeforeEach
+  void start(@TempDir Path folder) throws IOException {
+    sandbox = new Sandbox(folder);
+    app = StandInApp.current(sandbox);
+    app.clipboard.set(AppContract.USERS_CLIPBOARD);
+    sandbox.jvmOptions.addAll(app.jvmOptions());
+  }
+
+  @AfterEach
+  void stop() throws IOException {
+    app.close();
+    assertEquals(AppContract.USERS_CLIPBOARD, app.clipboard.content());
+  }
+
+  @Test
+  void answersByDefaultAndFollowsUpFromAnotherProcess() {
+    var first = sandbox.start("--json", "--model", "sonar", "what is 東京?").finish().ok().json();
+    assertEquals("The answer to “what is 東京?” is number 0.[1]", first.get("answer").text());
+    assertEquals(List.of("desktop", "Sonar"), List.of(first.get("backend").text(), first.get("model").text()));
+    app.show(List.of());
+    sandbox.start("-c", "and more?").finish().ok().prints("“and more?” is number 1.[1]", "https://example.org/1");
+    assertEquals(1, app.threads.size());
+  }
+
+  @Test
+  void processesQueueAndKilledOneFreesTheWindow() throws Exception {
+    app.holdAtWord = 2;
+    try (var first = sandbox.start("the first one")) {
+      Await.until("the first is sent", () -> app.turns.size() == 1);
+      var waiting = new CountDownLatch(1);
+      var events =
+          new Events() {
+            @Override
+            public void progress(String activity) {
+              if (activity.startsWith("Waiting for another")) {
+                waiting.countDown();
+              }
+            }
+          };
+      var second = new FutureTask<>(() -> app.backend().ask(Question.of("second"), events, new Stop()));
+      Thread.startVirtualThread(second);
+      waiting.await();
+      assertEquals(1, app.turns.size());
+      app.holdAtWord = Integer.MAX_VALUE;
+      first.signal("KILL").finish();
+      assertEquals("The answer to “second” is number 1.[1]", second.get().text());
+    }
+  }
+
+  @Test
+  void controlCInTheMiddleOfCopyingRestoresTheClipboard() throws Exception {
+    app.copyDelay = Duration.ofMillis(300);
+    long changes = app.clipboard.changes();
+    try (var child = sandbox.start("a question")) {
+      Await.until("the app has emptied the clipboard", () -> app.clipboard.changes() > changes);
+      child.signal("INT").finish();
+    }
+    assertEquals(AppContract.USERS_CLIPBOARD, app.clipboard.content());
+  }
+
+  @Test
+  void fallbackTakesOverFromSignedOutApp() throws Exception {
+    app.faults.add(Fault.SIGNED_OUT);
+    try (var api = new StandInApi()) {
+      api.serve(sandbox);
+      var answer = sandbox.start("--json", "--fallback", "api", "a question").finish().ok().json();
+      assertEquals("api", answer.get("backend").text());
+      assertTrue(answer.get("notes").toString().contains("signed out"));
+    }
+  }
+
+  @Test
+  void scriptsRunOnTheirOwnAndOnlyDumpLoadsNativeCode() throws IOException {
+    var log = sandbox.root.resolve("classes.log");
+    sandbox.jvmOptions.add("-Xlog:class+load:file=" + log);
+    Function<List<String>, Result> run = command -> new Child(sandbox.builder(command)).finish().ok();
+    run.apply(sandbox.command("dump", "--json")).prints("\"description\": \"New Session\"");
+    assertTrue(Files.readString(log).contains("com.sun.jna."));
+    run.apply(sandbox.command("caffeinate", "setup")).prints("caffeinate is running", "It stays on");
+    assertFalse(Files.readString(log).contains("com.sun.jna."));
+    run.apply(sandbox.command("pplx", "--dry-run", "a question")).prints("ai.perplexity.macv3");
+    assertFalse(Files.readString(log).contains("com.sun.jna."));
+  }
+}

@@ -1,0 +1,269 @@
+package tests.desktop;
+
+import java.util.ArrayList;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.time.Duration;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import tests.support.Sandbox;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+
+import lib.desktop.DesktopBackend;
+import lib.desktop.Patience;
+import tests.mac.Part;
+import tests.mac.StandInMac;
+
+/**
+ * A Mac with a Perplexity app running on it. {@link #backend()} drives it from this JVM; for a real
+ * process, add {@link #jvmOptions()} to the sandbox's. {@link #callDelay}, {@link #elements} and
+ * {@link #wordDelay} set its speed and size.
+ */
+public abstract class StandInApp extends StandInMac {
+  /** Ways in which the apps have been seen to misbehave, or well might. */
+  public enum Fault {
+    SIGNED_OUT,
+    QUOTA_SCREEN,
+    UNKNOWN_LAYOUT,
+    FIRST_WRITE_VANISHES,
+    FIRST_NEW_THREAD_IGNORED,
+    NEW_THREAD_IGNORED,
+    SEND_REPORTS_FAILURE,
+    SEND_IGNORED,
+    OLD_COPY_BUTTON,
+    FIRST_COPY_IGNORED,
+    COPY_IGNORED,
+    COPY_GIVES_OLD_ANSWER,
+    COPY_WITHOUT_SOURCES,
+    COPY_BEFORE_LAST_WORD,
+    STUCK_IN_COMPUTER_MODE,
+    MODES_LEAVE_NO_TRACE,
+    FLAT_LAYOUT,
+    QUESTION_HIDDEN,
+    URL_STARTS_NEW_THREAD,
+    SCROLLER_DROPS_OUT
+  }
+
+  /** One question as the app took it, and its answer. */
+  public final class Turn {
+    public final String question;
+    public final String mode = StandInApp.this.mode;
+    public final String model = StandInApp.this.model;
+    public final Set<String> sources = Set.copyOf(StandInApp.this.sources);
+    public volatile boolean stopped;
+    final int number = turns.size();
+    final String text;
+    final List<String> urls;
+    private final List<String> words;
+    private final long pace = wordDelay.toNanos();
+    private final long start = System.nanoTime();
+    private int held = holdAtWord;
+
+    Turn(String question) {
+      this.question = question;
+      var script = scripts.poll();
+      text = script != null ? script.getKey() : "The answer to “" + question + "” is number " + number + ".[1]";
+      urls = script != null ? script.getValue() : List.of("https://example.org/" + number);
+      words = List.of(text.split("(?<=\\s)(?=\\S)"));
+    }
+
+    int wordsShown() {
+      long due = pace == 0 ? words.size() : (System.nanoTime() - start) / pace;
+      return (int) Math.min(Math.min(due, held), words.size());
+    }
+
+    String shown() {
+      return String.join("", words.subList(0, wordsShown()));
+    }
+
+    boolean isDone() {
+      return wordsShown() == words.size();
+    }
+
+    /** When the last word appears if nothing holds it up, by {@link System#nanoTime}. */
+    public long lastWordAt() {
+      return start + pace * words.size();
+    }
+  }
+
+  public final Set<Fault> faults = ConcurrentHashMap.newKeySet();
+  public final List<Turn> turns = new CopyOnWriteArrayList<>();
+  public final List<List<Turn>> threads = new CopyOnWriteArrayList<>();
+  public final Set<String> sources = ConcurrentHashMap.newKeySet();
+
+  /** How many elements the window has; the list of earlier threads makes up the number. */
+  public volatile int elements = 80;
+
+  /** The time from one word of an answer to the next. */
+  public volatile Duration wordDelay = Duration.ZERO;
+
+  /** New answers stop after this many words until {@link #finish}. */
+  public volatile int holdAtWord = Integer.MAX_VALUE;
+
+  /** How long the clipboard stays empty in the middle of a copy. */
+  public volatile Duration copyDelay = Duration.ZERO;
+
+  public volatile boolean chinese;
+  public volatile String model = "Best";
+  public volatile String mode = "search";
+  public volatile int sendPresses;
+
+  /** The open thread; empty on the home page. */
+  List<Turn> thread = List.of();
+
+  /** The open menu, if any. */
+  String menu = "";
+
+  private final Queue<Map.Entry<String, List<String>>> scripts = new ConcurrentLinkedQueue<>();
+  private Object lastDrawn;
+
+  StandInApp(Sandbox sandbox, String bundleId) throws IOException {
+    super(sandbox);
+    sources.add("web");
+    preferences.put("currentSearchModeID", "search");
+    preferences.put("authToken", "secret-login-token");
+    install("Perplexity.app", bundleId, false);
+    launch();
+  }
+
+  public static CurrentApp current(Sandbox sandbox) throws IOException {
+    return new CurrentApp(sandbox);
+  }
+
+  public static LegacyApp legacy(Sandbox sandbox) throws IOException {
+    return new LegacyApp(sandbox);
+  }
+
+  /** The backend with the waits that users get. */
+  public DesktopBackend backend() {
+    return new DesktopBackend(os(), Patience.USUAL);
+  }
+
+  /** The next answer, in which {@code [n]} means the n-th URL. */
+  public void willAnswer(String text, List<String> urls) {
+    scripts.add(Map.entry(text, urls));
+  }
+
+  /** Lets every held answer run to its end. */
+  public synchronized void finish() {
+    holdAtWord = Integer.MAX_VALUE;
+    turns.forEach(turn -> turn.held = Integer.MAX_VALUE);
+  }
+
+  /** The user clicks on a thread. */
+  public synchronized void show(List<Turn> chosen) {
+    thread = chosen;
+    touched();
+  }
+
+  /** How many elements are in the window now. */
+  public synchronized int size() {
+    return windows().stream().mapToInt(Part::size).sum();
+  }
+
+  abstract List<Part> window(List<Part> history);
+
+  private List<Part> windows() {
+    var history = new ArrayList<Part>();
+    for (var earlier : threads.reversed().subList(0, Math.min(threads.size(), 20))) {
+      history.add(title("title" + earlier.getFirst().number, earlier));
+    }
+    for (int room = elements - window(history).stream().mapToInt(Part::size).sum(); room > 0; room--) {
+      history.add(Part.button("old" + room, "private topic " + room, () -> {}));
+    }
+    return window(history);
+  }
+
+  abstract Part title(String key, List<Turn> earlier);
+
+  @Override
+  protected List<Part> draw() {
+    var state = List.of(thread.isEmpty() ? 0 : thread.getLast().wordsShown(), Set.copyOf(faults), elements, model, mode, chinese);
+    if (state.equals(lastDrawn)) {
+      return null;
+    }
+    lastDrawn = state;
+    return windows();
+  }
+
+  @Override
+  protected void touched() {
+    lastDrawn = null;
+  }
+
+  boolean has(Fault fault) {
+    return faults.contains(fault);
+  }
+
+  void goHome() {
+    if (!faults.remove(Fault.FIRST_NEW_THREAD_IGNORED) && !has(Fault.NEW_THREAD_IGNORED)) {
+      thread = List.of();
+    }
+  }
+
+  void submit(String question) {
+    sendPresses++;
+    if (has(Fault.SEND_IGNORED)) {
+      return;
+    }
+    if (thread.isEmpty() || has(Fault.URL_STARTS_NEW_THREAD)) {
+      thread = new CopyOnWriteArrayList<>();
+      threads.add(thread);
+    }
+    var turn = new Turn(question);
+    thread.add(turn);
+    turns.add(turn);
+  }
+
+  void copy(Turn pressed) {
+    if (faults.remove(Fault.FIRST_COPY_IGNORED) || has(Fault.COPY_IGNORED)) {
+      return;
+    }
+    var turn = has(Fault.COPY_GIVES_OLD_ANSWER) ? turns.getFirst() : pressed;
+    var text = new StringBuilder(turn.shown());
+    if (!turn.urls.isEmpty() && !has(Fault.COPY_WITHOUT_SOURCES)) {
+      text.append(chinese ? "\n\n来源\n" : "\n\nSources\n");
+      for (int i = 1; i <= turn.urls.size(); i++) {
+        text.append("[" + i + "] Page " + i + " - Example " + turn.urls.get(i - 1) + "\n");
+      }
+    }
+    if (copyDelay.isZero()) {
+      clipboard.setText(text.toString());
+    } else {
+      clipboard.set(List.of());
+      CompletableFuture.delayedExecutor(copyDelay.toNanos(), TimeUnit.NANOSECONDS)
+          .execute(() -> clipboard.fill(text.toString()));
+    }
+  }
+
+  /** Markdown as it is drawn: no markup, and a placeholder for each citation chip. */
+  static String drawn(String markdown) {
+    return markdown
+        .replaceAll("(?<![a-z])\\[\\d+]", "\uFFFC")
+        .replaceAll("\\[([^]]*)]\\(http[^)]*\\)", "$1")
+        .replaceAll("```\\w*|[`*#]", "")
+        .strip();
+  }
+
+  Part sourceBox(String source, String description, Object on, Object off) {
+    return new Part("source " + source, "AXCheckBox")
+        .with("AXDescription", description)
+        .with("AXValue", sources.contains(source) ? on : off)
+        .on(
+            "AXPress",
+            () -> {
+              if (!sources.add(source) && sources.size() > 1) {
+                sources.remove(source);
+              }
+            });
+  }
+
+  Runnable offence(String what) {
+    return () -> offences.add(what);
+  }
+}
