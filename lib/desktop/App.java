@@ -1,10 +1,10 @@
 package lib.desktop;
-import lib.mac.Bundle;
-import lib.mac.MacOs;
 
 import java.util.Comparator;
-import lib.core.Failure;
 import java.util.Optional;
+import lib.core.Failure;
+import lib.mac.Bundle;
+import lib.mac.MacOs;
 
 /** An installed Perplexity app. The two have one name, and differ in nearly everything else. */
 record App(Bundle bundle) {
@@ -21,11 +21,10 @@ record App(Bundle bundle) {
 
   static App require(MacOs mac) {
     return find(mac)
-        .orElseThrow(
-            () ->
-                Failure.setup(
-                    "The Perplexity app is not in /Applications or ~/Applications.",
-                    "Install it and sign in, or run `pplx login` to use the web app instead."));
+        .orElseThrow(() ->
+            Failure.setup(
+                "The Perplexity app is not in /Applications or ~/Applications.",
+                "Install it and sign in, or run `pplx login` to use the web app instead."));
   }
 
   String id() {

@@ -1,14 +1,14 @@
 package lib.desktop;
 
 import java.util.ArrayDeque;
-import lib.core.Citation;
 import java.util.Deque;
 import java.util.List;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import lib.core.Numbering;
 import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import lib.core.Citation;
+import lib.core.Numbering;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An answer as the app's Copy button writes it: Markdown, then perhaps a heading in the app's
@@ -17,19 +17,24 @@ import java.util.regex.Pattern;
  * @param sources under the numbers that the text cites them by; 0 for one that it cannot cite
  */
 public record Copied(String text, List<Citation> sources) {
-  private static final Pattern NUMBERED = Pattern.compile("\\[(\\d{1,4})](?:\\s+(.*))?", Pattern.DOTALL);
-  private static final Pattern HEADING = Pattern.compile("[#* ]{0,8}\\p{L}[\\p{L}\\p{M} ]{0,24}[*:： ]{0,5}");
+  private static final Pattern NUMBERED =
+      Pattern.compile("\\[(\\d{1,4})](?:\\s+(.*))?", Pattern.DOTALL);
+  private static final Pattern HEADING =
+      Pattern.compile("[#* ]{0,8}\\p{L}[\\p{L}\\p{M} ]{0,24}[*:： ]{0,5}");
   private static final Pattern KNOWN_HEADING =
       Pattern.compile("[#* ]{0,8}(Sources?|Citations|来源|情報源|Quellen|출처)[*:： ]{0,5}");
 
   public static Copied parse(String copied) {
-    List<String> lines = (copied.startsWith("\uFEFF") ? copied.substring(1) : copied).lines().toList();
+    List<String> lines =
+        (copied.startsWith("\uFEFF") ? copied.substring(1) : copied).lines().toList();
     Deque<Citation> sources = new ArrayDeque<>();
     int start = lines.size();
     for (int at = previous(lines, start); at >= 0; at = previous(lines, start)) {
       String line = lines.get(at).strip();
       int above = previous(lines, at);
-      if (above >= 0 && isUrl(unwrap(line)) && NUMBERED.matcher(lines.get(above).strip()).matches()) {
+      if (above >= 0
+          && isUrl(unwrap(line))
+          && NUMBERED.matcher(lines.get(above).strip()).matches()) {
         line = lines.get(above).strip() + " " + line;
         at = above;
       }
@@ -107,7 +112,7 @@ public record Copied(String text, List<Citation> sources) {
   }
 
   /** The text with its markers final. */
-public Numbering.Cited cited() {
+  public Numbering.Cited cited() {
     Numbering numbering = new Numbering();
     sources.forEach(s -> numbering.add(s.index() > 0 ? s.index() : null, s.title(), s.url()));
     return numbering.finish(text);

@@ -1,18 +1,18 @@
 package lib.desktop;
-import lib.mac.Element;
 
-import lib.core.Citation;
 import java.time.Duration;
-import lib.core.Failure;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import lib.core.Citation;
+import lib.core.Failure;
 import lib.core.Text;
+import lib.mac.Element;
 
 /** Waits until the current app's answer to one question is whole, and reads it. */
 final class CurrentAnswer {
-  
+
   private static final int PARAGRAPH = 60;
 
   private final Visit visit;
@@ -20,25 +20,32 @@ final class CurrentAnswer {
   private final Patience patience;
   private final Ticket ticket;
   private final String question;
+  private final String firstLine;
   private final Set<String> paragraphs = new HashSet<>();
   private final Stopwatch unchanged = new Stopwatch();
   private List<Object> state = List.of();
   private boolean seen;
+  private boolean hadButton;
+  private Duration settle;
 
   /** The question is empty where only its digest is known. */
   CurrentAnswer(Visit visit, Ticket ticket, String question) {
     this.visit = visit;
     this.ticket = ticket;
-    this.question = Text.oneLine(question);
+    this.question = Overlap.letters(question);
+    firstLine = Overlap.letters(question.strip().lines().findFirst().orElse(""));
     window = visit.window;
     patience = visit.patience;
+    settle = patience.settle();
   }
 
-  /** A long question may be shown cut short. */
+  /** A question may be drawn without its markup, cut short, or as one text for each line. */
   boolean isQuestion(String shown) {
-    String start = Text.oneLine(shown).replaceFirst("(…|\\.{3})$", "");
-    return (start.length() >= PARAGRAPH && question.startsWith(start))
-        || ticket.matches(Ticket.Key.QUESTION, shown) || ticket.matches(Ticket.Key.SHOWN, shown);
+    String start = Overlap.letters(shown);
+    return (!start.isEmpty() && (start.equals(question) || start.equals(firstLine)))
+        || (start.length() >= PARAGRAPH && question.startsWith(start))
+        || ticket.matches(Ticket.Key.QUESTION, shown)
+        || ticket.matches(Ticket.Key.SHOWN, shown);
   }
 
   Optional<Exchange> find(Screen screen) {
@@ -61,7 +68,7 @@ final class CurrentAnswer {
     boolean doubted = false;
     while (true) {
       // Judged before the look: time that the look itself takes is no proof of quiet.
-      boolean settled = unchanged.passed(patience.settle());
+      boolean settled = unchanged.passed(settle);
       boolean longSettled = unchanged.passed(patience.doubt());
       List<Object> before = state;
       Exchange now = window.read(this::observe).orElse(null);
@@ -86,7 +93,14 @@ final class CurrentAnswer {
   private Optional<Exchange> observe(Screen screen) {
     Optional<Exchange> found = find(screen);
     List<Object> now = found.map(Exchange::state).orElse(List.of());
-    if (!now.equals(state)) {
+    boolean changed = !now.equals(state);
+    if (changed) {
+      // Text that has already come after the button, and after a pause, may do so again.
+      Duration pause = unchanged.elapsed().multipliedBy(2);
+      if (hadButton && pause.compareTo(settle) > 0) {
+        settle = pause;
+      }
+      hadButton = found.map(Exchange::copy).isPresent();
       state = now;
       unchanged.reset();
     }
@@ -105,11 +119,11 @@ final class CurrentAnswer {
       visit.found(ticket);
     }
     seen = true;
+    paragraphs.clear();
     exchange.body().stream().filter(text -> text.length() >= PARAGRAPH).forEach(paragraphs::add);
-    visit.progress(
-        !exchange.body().isEmpty()
-            ? "Writing the answer"
-            : exchange.activity().isEmpty() ? "Searching" : exchange.activity());
+    if (changed) {
+      report(screen, exchange);
+    }
     if (exchange.copy() == null && unchanged.passed(patience.step())) {
       complain(screen, exchange.parts());
       screen.popup().ifPresent(popup -> complain(screen, popup.flatten(_ -> false)));
@@ -120,6 +134,18 @@ final class CurrentAnswer {
       }
     }
     return found;
+  }
+
+  private void report(Screen screen, Exchange exchange) {
+    if (exchange.body().isEmpty()) {
+      visit.events.progress(exchange.activity().isEmpty() ? "Searching" : exchange.activity());
+    } else {
+      visit.events.progress("Writing the answer");
+      // Without the heading, these could still be the titles that follow ours in the sidebar.
+      if (exchange.parts().stream().anyMatch(part -> screen.says(part, Label.ANSWER_HEADING))) {
+        visit.events.preview(exchange.text());
+      }
+    }
   }
 
   private static void complain(Screen screen, List<Element> among) {
@@ -141,10 +167,11 @@ final class CurrentAnswer {
     String text = shown.text();
     // The button of a code block copies only part, and an old button another thread.
     boolean whole =
-        !copied.sources().isEmpty()
-            || Overlap.share(text, copied.text()) >= (lastTry ? 0.6 : 0.9);
+        !copied.sources().isEmpty() || Overlap.share(text, copied.text()) >= (lastTry ? 0.6 : 0.9);
     if (whole && Overlap.same(copied.text(), text) && (lastTry || startsAlike(copied, shown))) {
-      if (shown.rest().stream().anyMatch(more -> more.length() >= PARAGRAPH && Overlap.share(more, copied.text()) < 0.6)) {
+      if (shown.rest().stream()
+          .anyMatch(
+              more -> more.length() >= PARAGRAPH && Overlap.share(more, copied.text()) < 0.6)) {
         visit.notes.add("The app shows more text below what it copied, so this may be incomplete.");
       }
       return Optional.of(copied);
@@ -190,7 +217,8 @@ final class CurrentAnswer {
     visit.notes.add(
         links.isEmpty()
             ? "pplx could not read this answer's sources. See them in the app."
-            : "The sources come from the app's panel, which does not say which claim each supports.");
+            : "The sources come from the app's panel, which does not say which claim each"
+                + " supports.");
     return new Copied(answer.text(), links);
   }
 

@@ -1,16 +1,16 @@
 package lib.desktop;
-import lib.mac.Element;
 
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import lib.core.Choice;
 import lib.core.Failure;
-import java.util.function.Function;
-import java.util.List;
 import lib.core.Mode;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.function.Predicate;
 import lib.core.Question;
 import lib.core.Text;
+import lib.mac.Element;
+import org.jspecify.annotations.Nullable;
 
 /** The current app: everything is a press or a write, so it never needs the focus or a key. */
 final class CurrentFlow implements Flow {
@@ -90,7 +90,9 @@ final class CurrentFlow implements Flow {
     if (!"0".equals(visit.preferences.quota().get(question.mode().toString()))) {
       return;
     }
-    if (question.mode() != Mode.SEARCH || question.model() != null || !visit.preferences.plan().equals("none")) {
+    if (question.mode() != Mode.SEARCH
+        || question.model() != null
+        || !visit.preferences.plan().equals("none")) {
       throw Trouble.quotaUsed("The app counts no " + question.mode() + " questions left.");
     }
     visit.notes.add("The free plan has no Pro searches left, so this is a basic answer.");
@@ -113,13 +115,12 @@ final class CurrentFlow implements Flow {
   private static boolean showsThread(Screen screen) {
     List<Element> texts = screen.all(e -> e.is(Screen.TEXT));
     return screen.elements.stream()
-        .anyMatch(
-            e ->
-                screen.says(e, Label.ANSWER_HEADING)
-                    || screen.says(e, Label.ANSWER_END)
-                    || screen.says(e, Label.ACTIVITY)
-                    || (screen.isButton(e, Label.COPY)
-                        && texts.stream().anyMatch(screen.branch(e, screen.composer)::holds)));
+        .anyMatch(e ->
+            screen.says(e, Label.ANSWER_HEADING)
+                || screen.says(e, Label.ANSWER_END)
+                || screen.says(e, Label.ACTIVITY)
+                || (screen.isButton(e, Label.COPY)
+                    && texts.stream().anyMatch(screen.branch(e, screen.composer)::holds)));
   }
 
   /** Makes sure that the run's thread is open, by its title in the sidebar if need be. */
@@ -130,18 +131,24 @@ final class CurrentFlow implements Flow {
       return;
     }
     int namesakes = window.read(screen -> titles(screen, ticket).size());
-    // Until the answer is known, only the question tells the thread, and it may have been asked twice.
+    // Until the answer is known, only the question tells the thread, and it may have been asked
+    // twice.
     if (!answered && namesakes > 1) {
       throw Failure.setup(
-          "The app has " + namesakes + " threads with this question, and pplx cannot tell them apart.",
+          "The app has "
+              + namesakes
+              + " threads with this question, and pplx cannot tell them apart.",
           "Read the answer in the app, or ask again.");
     }
-    if (!answered && (namesakes == 1 || visit.lock.lastRun().equals(ticket.id())) && window.read(isOpen::test)) {
+    if (!answered
+        && (namesakes == 1 || visit.lock.lastRun().equals(ticket.id()))
+        && window.read(isOpen::test)) {
       return;
     }
     for (int i = 0; i < Math.min(namesakes, TRIES); i++) {
       int nth = i;
-      window.press(s -> titles(s, ticket).stream().skip(nth).findFirst().map(CurrentSettings::pressable));
+      window.press(
+          s -> titles(s, ticket).stream().skip(nth).findFirst().map(CurrentSettings::pressable));
       if (window.until(isOpen)) {
         return;
       }
@@ -173,13 +180,12 @@ final class CurrentFlow implements Flow {
   }
 
   private void type(String text) {
-    window.until(
-        screen -> {
-          if (screen.composer != null) {
-            screen.composer.write(text);
-          }
-          return screen.composer != null;
-        });
+    window.until(screen -> {
+      if (screen.composer != null) {
+        screen.composer.write(text);
+      }
+      return screen.composer != null;
+    });
   }
 
   private static boolean holds(Screen screen, String text) {
@@ -218,7 +224,8 @@ final class CurrentFlow implements Flow {
     }
     String model = CurrentSettings.model(screen);
     if (ticket.has(Ticket.Key.MODEL) && !ticket.get(Ticket.Key.MODEL).equals(model)) {
-      throw Trouble.cannot("The app went back from " + ticket.get(Ticket.Key.MODEL) + " to " + model + ".");
+      throw Trouble.cannot(
+          "The app went back from " + ticket.get(Ticket.Key.MODEL) + " to " + model + ".");
     }
     ticket.set(Ticket.Key.MODEL, model);
     ticket.set(Ticket.Key.REPEATS, "" + Exchange.timesAnswered(screen, expected::isQuestion));

@@ -1,25 +1,31 @@
 package lib.desktop;
-import lib.mac.Element;
 
 import java.util.ArrayList;
-import lib.core.Choice;
-import lib.core.Failure;
 import java.util.List;
 import java.util.Map;
-import lib.core.Mode;
-import lib.core.ModelNames;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import lib.core.Choice;
+import lib.core.Failure;
+import lib.core.Mode;
+import lib.core.ModelNames;
 import lib.core.Text;
+import lib.mac.Element;
 
 /** The current app's mode and model. Each is set, confirmed on screen, and put back afterwards. */
 final class CurrentSettings {
   private static final Map<Mode, Label> BUTTONS =
       Map.of(Mode.RESEARCH, Label.RESEARCH, Mode.COUNCIL, Label.COUNCIL, Mode.LEARN, Label.LEARN);
   private static final Map<Mode, Label> IDS =
-      Map.of(Mode.RESEARCH, Label.RESEARCH_ID, Mode.COUNCIL, Label.COUNCIL_ID, Mode.LEARN, Label.LEARN_ID);
+      Map.of(
+          Mode.RESEARCH,
+          Label.RESEARCH_ID,
+          Mode.COUNCIL,
+          Label.COUNCIL_ID,
+          Mode.LEARN,
+          Label.LEARN_ID);
 
   private final Visit visit;
   private final Window window;
@@ -50,10 +56,13 @@ final class CurrentSettings {
     if (button == null) {
       return;
     }
-    if (!window.press(s -> s.composerControls().stream().filter(e -> s.isButton(e, button)).findFirst())) {
+    if (!window.press(
+        s -> s.composerControls().stream().filter(e -> s.isButton(e, button)).findFirst())) {
       throw Trouble.cannot("The app does not offer " + mode + " mode here.");
     }
-    visit.afterwards("mode", () -> window.press(Screen::searchSwitch) && window.until(s -> modeShown(s) == Mode.SEARCH));
+    visit.afterwards(
+        "mode",
+        () -> window.press(Screen::searchSwitch) && window.until(s -> modeShown(s) == Mode.SEARCH));
     if (!window.until(screen -> modeShown(screen) == mode)) {
       throw Trouble.cannot("The app did not confirm " + mode + " mode, so nothing was sent.");
     }
@@ -125,14 +134,14 @@ final class CurrentSettings {
   private String select(String typed) {
     try {
       String name = ModelNames.match(typed, openMenu()).label();
-      window.press(
-          screen ->
-              rows(screen).stream()
-                  .filter(row -> Text.oneLine(Screen.words(row)).equals(name))
-                  .findFirst()
-                  .map(CurrentSettings::pressable));
+      window.press(screen ->
+          rows(screen).stream()
+              .filter(row -> Text.oneLine(Screen.words(row)).equals(name))
+              .findFirst()
+              .map(CurrentSettings::pressable));
       if (!window.until(screen -> model(screen).equals(name))) {
-        throw Trouble.cannot("The app did not switch to " + name + ", which may be above your plan.");
+        throw Trouble.cannot(
+            "The app did not switch to " + name + ", which may be above your plan.");
       }
       return name;
     } finally {
@@ -142,11 +151,10 @@ final class CurrentSettings {
 
   private List<Choice> openMenu() {
     boolean opened =
-        window.press(
-            screen -> {
-              beneath = names(screen).stream().map(Screen::words).toList();
-              return picker(screen);
-            });
+        window.press(screen -> {
+          beneath = names(screen).stream().map(Screen::words).toList();
+          return picker(screen);
+        });
     if (!opened) {
       throw Trouble.layout("it has no model picker");
     }
@@ -167,8 +175,9 @@ final class CurrentSettings {
 
   /** Also closes the offer to upgrade that a model above the plan brings up. */
   private void closeMenu() {
-    window.despiteStop(
-        () -> window.closePopup(s -> s.popup().isPresent() || !rows(s).isEmpty(), CurrentSettings::picker));
+    window.despiteStop(() ->
+        window.closePopup(
+            s -> s.popup().isPresent() || !rows(s).isEmpty(), CurrentSettings::picker));
   }
 
   private static List<Element> names(Screen screen) {

@@ -1,40 +1,41 @@
 package lib.desktop;
-import lib.mac.Caffeinate;
-import lib.mac.MacOs;
 
-import lib.core.Answer;
-import lib.core.Backend;
-import java.util.function.BiFunction;
-import java.util.concurrent.Callable;
-import lib.core.Check;
-import lib.core.Choice;
-import lib.core.Conversation;
 import java.time.Duration;
 import java.util.EnumSet;
-import lib.core.Events;
-import java.util.concurrent.ExecutionException;
-import lib.core.Failure;
-import lib.core.Feature;
-import java.util.function.Function;
-import java.util.concurrent.FutureTask;
-import lib.core.Handle;
-import lib.host.Host;
-import lib.host.Json;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import lib.core.Mode;
-import org.jspecify.annotations.Nullable;
-import lib.core.Numbering;
 import java.util.Objects;
 import java.util.Optional;
-import lib.core.Question;
 import java.util.Set;
-import lib.core.Stop;
-import java.util.stream.Stream;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import lib.core.Answer;
+import lib.core.Backend;
+import lib.core.Check;
+import lib.core.Choice;
+import lib.core.Conversation;
+import lib.core.Events;
+import lib.core.Failure;
+import lib.core.Feature;
+import lib.core.Handle;
+import lib.core.Mode;
+import lib.core.Numbering;
+import lib.core.Question;
+import lib.core.Stop;
 import lib.core.Text;
+import lib.host.Host;
+import lib.host.Json;
+import lib.mac.Caffeinate;
+import lib.mac.MacOs;
+import org.jspecify.annotations.Nullable;
 
 /** Asks through the Perplexity app for macOS, on the subscription that it is signed in to. */
 public final class DesktopBackend implements Backend {
@@ -127,7 +128,8 @@ public final class DesktopBackend implements Backend {
     return ticket;
   }
 
-  private Answer answer(App app, Ticket ticket, Events events, Stop stop, Function<Flow, Copied> work) {
+  private Answer answer(
+      App app, Ticket ticket, Events events, Stop stop, Function<Flow, Copied> work) {
     return visit(
         app,
         events,
@@ -146,16 +148,29 @@ public final class DesktopBackend implements Backend {
           if (cited.citations().isEmpty()) {
             visit.notes.add("The answer came with no sources.");
           }
-          return new Answer(cited.text(), cited.citations(), ticket.mode(), ticket.get(Ticket.Key.MODEL), DESKTOP, ticket.id(), null, List.copyOf(visit.notes), List.of());
+          return new Answer(
+              cited.text(),
+              cited.citations(),
+              ticket.mode(),
+              ticket.get(Ticket.Key.MODEL),
+              DESKTOP,
+              ticket.id(),
+              null,
+              List.copyOf(visit.notes),
+              List.of());
         });
   }
 
   /** A thread outlives our wait for it, unless the failure itself says that it is over. */
   private static Failure withFate(Failure failure, Visit visit, Flow flow) {
-    if (failure.kind() == Failure.Kind.INTERRUPTED && visit.stop.endsRun() && visit.window.despiteStop(flow::cancel)) {
+    if (failure.kind() == Failure.Kind.INTERRUPTED
+        && visit.stop.endsRun()
+        && visit.window.despiteStop(flow::cancel)) {
       return failure.spent(null);
     }
-    return failure.fate() == Failure.Fate.UNSPENT ? failure.withFate(Failure.Fate.RUNNING) : failure;
+    return failure.fate() == Failure.Fate.UNSPENT
+        ? failure.withFate(Failure.Fate.RUNNING)
+        : failure;
   }
 
   /** Does the work with the window to itself, starting the app if need be. */
@@ -171,7 +186,8 @@ public final class DesktopBackend implements Backend {
             Window window = new Window(os, app, labels, patience, launch(app, events, stop), stop);
             window.reveal();
             Visit visit = new Visit(os, app, labels, patience, window, lock, events, stop);
-            return work.apply(visit, app.isLegacy() ? new LegacyFlow(visit) : new CurrentFlow(visit));
+            return work.apply(
+                visit, app.isLegacy() ? new LegacyFlow(visit) : new CurrentFlow(visit));
           }
         });
   }
@@ -210,11 +226,12 @@ public final class DesktopBackend implements Backend {
       events.progress("Starting the Perplexity app");
       app.bundle().open(mac());
       Stopwatch waited = new Stopwatch();
-      while ((process = app.bundle().process()).isEmpty()) {
+      while (process.isEmpty()) {
         if (waited.passed(patience.launch())) {
           throw Failure.setup("The Perplexity app did not start.", "Open it once yourself.");
         }
         stop.pause(Duration.ofMillis(50));
+        process = app.bundle().process();
       }
     }
     running = new Running(app, process.get());
@@ -223,35 +240,7 @@ public final class DesktopBackend implements Backend {
 
   @Override
   public Map<String, String> status() {
-    App app = App.require(mac());
-    Preferences preferences = new Preferences(mac(), app);
-    Optional<ProcessHandle> process = app.bundle().process();
-    Map<String, String> status = new LinkedHashMap<>();
-    status.put("mode", preferences.mode().orElse(Preferences.UNKNOWN));
-    status.put(
-        "model",
-        preferences.model().or(() -> process.flatMap(p -> modelOnScreen(app, p))).orElse(Preferences.UNKNOWN));
-    status.put("app", app.id());
-    status.put("running", process.isPresent() ? "yes" : "no");
-    if (!preferences.plan().isEmpty()) {
-      status.put("plan", preferences.plan());
-    }
-    preferences.quota().forEach((mode, left) -> status.put(mode + "_left", left));
-    return status;
-  }
-
-  private Optional<String> modelOnScreen(App app, ProcessHandle process) {
-    try {
-      return peek(app, process, patience).glance(s -> Optional.of(CurrentSettings.model(s)));
-    } catch (Failure e) {
-      // The rest of the status needs no grant.
-      return Optional.empty();
-    }
-  }
-
-  /** A window for looking only, which needs no turn. */
-  private Window peek(App app, ProcessHandle process, Patience limits) {
-    return new Window(mac(), app, new Labels(app, mac().host()), limits, process, new Stop());
+    return new Inspection(mac(), patience).status();
   }
 
   @Override
@@ -263,7 +252,17 @@ public final class DesktopBackend implements Backend {
 
   @Override
   public List<Choice> models() {
-    return visit(App.require(mac()), Events.NONE, new Stop(), (_, flow) -> flow.models());
+    // The question ahead in the queue may be research, and an MCP client would give up first.
+    Stop limit = new Stop();
+    CompletableFuture.delayedExecutor(patience.launch().toMillis() * 2, TimeUnit.MILLISECONDS)
+        .execute(limit::detach);
+    try {
+      return visit(App.require(mac()), Events.NONE, limit, (_, flow) -> flow.models());
+    } catch (Failure failure) {
+      throw failure.kind() == Failure.Kind.INTERRUPTED && !Thread.currentThread().isInterrupted()
+          ? Failure.network("The app is busy, so its models cannot be read.", "Try again later.")
+          : failure;
+    }
   }
 
   @Override
@@ -276,50 +275,9 @@ public final class DesktopBackend implements Backend {
 
   @Override
   public List<Check> diagnose() {
-    if (!onMac) {
-      return List.of(Check.untested("desktop app", "needs macOS"));
-    }
-    Check installed = Check.of("desktop app", () -> App.require(mac()).id());
-    if (installed.state() != Check.State.OK) {
-      return List.of(installed);
-    }
-    Check grant =
-        Check.of(
-            "accessibility",
-            () -> {
-              mac().requireGrant();
-              return "granted";
-            });
-    Check lock =
-        Check.of(
-            "screen lock",
-            () -> {
-              mac().requireUnlocked();
-              return "unlocked";
-            });
-    boolean canLook = grant.state() == Check.State.OK && lock.state() == Check.State.OK;
-    return List.of(
-        installed,
-        grant,
-        lock,
-        canLook ? display() : Check.untested("display", "needs the grant and an unlocked screen"));
-  }
-
-  private Check display() {
-    App app = App.find(mac()).orElse(null);
-    ProcessHandle process = app == null ? null : app.bundle().process().orElse(null);
-    if (app == null || process == null) {
-      return Check.untested("display", "the app is not running");
-    }
-    Patience brief = new Patience(patience.step(), patience.step(), patience.settle(), patience.doubt(), patience.silence());
-    return Check.of(
-        "display",
-        () -> {
-          if (peek(app, process, brief).read(Screen::isSignedOut)) {
-            throw Trouble.signedOut();
-          }
-          return "the app has a window";
-        });
+    return onMac
+        ? new Inspection(mac(), patience).diagnose()
+        : List.of(Check.untested("desktop app", "needs macOS"));
   }
 
   @Override

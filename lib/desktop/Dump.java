@@ -1,16 +1,16 @@
 package lib.desktop;
+
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import lib.core.Failure;
+import lib.core.Names;
+import lib.core.Text;
+import lib.host.Host;
+import lib.host.Json;
 import lib.mac.Element;
 import lib.mac.MacOs;
 import lib.mac.Snapshot;
-
-import lib.core.Failure;
-import lib.host.Host;
-import lib.host.Json;
-import java.util.List;
-import java.util.Map;
-import lib.core.Names;
-import java.util.regex.Pattern;
-import lib.core.Text;
 
 /**
  * The app's Accessibility tree, for working out why pplx cannot drive it. The tree holds the user's
@@ -51,10 +51,9 @@ public final class Dump {
     ProcessHandle process =
         app.bundle()
             .process()
-            .orElseThrow(
-                () ->
-                    Failure.setup(
-                        "The Perplexity app is not running.", "Open it at the page in question."));
+            .orElseThrow(() ->
+                Failure.setup(
+                    "The Perplexity app is not running.", "Open it at the page in question."));
     try (Snapshot snapshot = new Snapshot(mac, (int) process.pid())) {
       List<Element> windows = snapshot.windows();
       // With no window, the application's own children are what tells why.
@@ -63,7 +62,17 @@ public final class Dump {
       if (snapshot.isSilent()) {
         throw Failure.network("The Perplexity app is not responding.", "Restart it.");
       }
-      return Json.object("app", app.id(), "pplx", Host.VERSION, "full", full, "whole", snapshot.isWhole(), "windows", trees);
+      return Json.object(
+          "app",
+          app.id(),
+          "pplx",
+          Host.VERSION,
+          "full",
+          full,
+          "whole",
+          snapshot.isWhole(),
+          "windows",
+          trees);
     }
   }
 
@@ -81,7 +90,9 @@ public final class Dump {
     List<String> actions = element.actions();
     if (!actions.isEmpty()) {
       // An app can name its own actions after what they act on.
-      node.put("actions", actions.stream().map(a -> full || a.matches("AX\\w+") ? a : hidden(a)).toList());
+      node.put(
+          "actions",
+          actions.stream().map(a -> full || a.matches("AX\\w+") ? a : hidden(a)).toList());
     }
     List<Element> children = element.children();
     if (element.isCycle()) {
@@ -117,7 +128,8 @@ public final class Dump {
   /** What {@link #read} gave, as an indented outline. */
   public static String outline(Map<String, Object> dump) {
     Json json = new Json(dump);
-    StringBuilder out = new StringBuilder(json.get("app").text() + ", read by pplx " + Host.VERSION + "\n");
+    StringBuilder out =
+        new StringBuilder(json.get("app").text() + ", read by pplx " + Host.VERSION + "\n");
     json.get("windows").items().forEach(window -> outline(window, "", out));
     if (!json.get("whole").isTrue()) {
       out.append("The window changed while it was being read, so parts may be missing.\n");
@@ -128,12 +140,11 @@ public final class Dump {
   private static void outline(Json node, String indent, StringBuilder out) {
     out.append(indent).append(Text.oneLine(node.get("role").text()));
     node.fields()
-        .forEach(
-            (name, value) -> {
-              if (!name.equals("role") && !name.equals("children")) {
-                out.append(' ').append(name).append('=').append(Json.write(value));
-              }
-            });
+        .forEach((name, value) -> {
+          if (!name.equals("role") && !name.equals("children")) {
+            out.append(' ').append(name).append('=').append(Json.write(value));
+          }
+        });
     out.append('\n');
     node.get("children").items().forEach(child -> outline(child, indent + "  ", out));
   }

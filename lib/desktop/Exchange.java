@@ -1,13 +1,13 @@
 package lib.desktop;
-import lib.mac.Element;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import lib.mac.Element;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One question and what the current app shows under it. Its elements are good only during the look
@@ -18,7 +18,8 @@ import java.util.stream.Stream;
  * @param rest the texts after that button, which mean that it may belong to a block of code
  * @param parts everything under the question
  */
-record Exchange(String asked,
+record Exchange(
+    String asked,
     List<String> body,
     List<String> rest,
     String activity,
@@ -70,8 +71,17 @@ record Exchange(String asked,
     List<Element> parts = new ArrayList<>();
     String activity = "";
     Element copy = null;
-    for (Element e : screen.elements.subList(screen.elements.indexOf(start) + offset, screen.elements.size())) {
+    boolean headed = offset == 0;
+    for (Element e :
+        screen.elements.subList(screen.elements.indexOf(start) + offset, screen.elements.size())) {
       boolean heading = screen.says(e, Label.ANSWER_HEADING);
+      if (heading && !headed && thread.holds(e)) {
+        // Whatever came before was more of the question.
+        headed = true;
+        body.clear();
+        rest.clear();
+        copy = null;
+      }
       if (!thread.holds(e)
           || e.equals(box)
           || (copy != null && (heading || screen.says(e, Label.ANSWER_END)))) {

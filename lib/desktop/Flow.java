@@ -1,9 +1,9 @@
 package lib.desktop;
 
-import lib.core.Choice;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import lib.core.Choice;
 import lib.core.Question;
+import org.jspecify.annotations.Nullable;
 
 /** How one of the two apps is worked. A flow lasts for one {@link Visit}. */
 interface Flow {

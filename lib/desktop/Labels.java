@@ -1,24 +1,23 @@
 package lib.desktop;
 
-import lib.host.Disk;
-import lib.core.Failure;
-import java.nio.file.Files;
-import lib.host.Host;
 import java.io.IOException;
 import java.io.InputStream;
-import lib.host.Json;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import lib.core.Names;
 import java.util.Objects;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.stream.Stream;
+import lib.core.Failure;
+import lib.core.Names;
 import lib.core.Text;
-import java.io.UncheckedIOException;
-
-import java.util.EnumMap;
+import lib.host.Disk;
+import lib.host.Host;
+import lib.host.Json;
 
 /**
  * One app's words: the built-in file, with each key that the user's file has replaced. A word
@@ -54,21 +53,19 @@ final class Labels {
       throw unusable("it is not a JSON object");
     }
     file.fields()
-        .forEach(
-            (key, list) -> {
-              Label label =
-                  words.keySet().stream()
-                      .filter(known -> Names.of(known).equals(key))
-                      .findFirst()
-                      .orElseThrow(() -> unusable("\"" + Text.brief(key, 40) + "\" is not a key"));
-              if (!list.isArray() || list.texts().stream().anyMatch(w -> stem(w).isBlank())) {
-                throw unusable("\"" + key + "\" must be a list of words");
-              }
-              // A file may teach pplx more modes that spend credits, but never make it forget one.
-              List<String> kept = label == Label.CREDIT_MODES ? of(label) : List.of();
-              words.put(
-                  label, Stream.concat(kept.stream(), list.texts().stream()).distinct().toList());
-            });
+        .forEach((key, list) -> {
+          Label label =
+              words.keySet().stream()
+                  .filter(known -> Names.of(known).equals(key))
+                  .findFirst()
+                  .orElseThrow(() -> unusable("\"" + Text.brief(key, 40) + "\" is not a key"));
+          if (!list.isArray() || list.texts().stream().anyMatch(w -> stem(w).isBlank())) {
+            throw unusable("\"" + key + "\" must be a list of words");
+          }
+          // A file may teach pplx more modes that spend credits, but never make it forget one.
+          List<String> kept = label == Label.CREDIT_MODES ? of(label) : List.of();
+          words.put(label, Stream.concat(kept.stream(), list.texts().stream()).distinct().toList());
+        });
   }
 
   private Failure unusable(String why) {
@@ -85,7 +82,9 @@ final class Labels {
     return of(label).stream().anyMatch(word -> fits(word, text));
   }
 
-  /** The word, of any label, that the text matches; a prefix ends in an ellipsis if more follows. */
+  /**
+   * The word, of any label, that the text matches; a prefix ends in an ellipsis if more follows.
+   */
   Optional<String> knownPart(String text) {
     return words.values().stream()
         .flatMap(List::stream)

@@ -1,14 +1,15 @@
 package lib.desktop;
-import lib.mac.Element;
 
-import java.util.stream.Collectors;
 import java.time.Duration;
-import lib.core.Failure;
 import java.util.List;
-import lib.core.Mode;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import lib.core.Failure;
+import lib.core.Mode;
+import lib.mac.Element;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Waits for the legacy app's answer and reads it. The app often leaves the question out of its
@@ -16,7 +17,7 @@ import java.util.function.Predicate;
  * the first thread to replace the page from which the question was sent.
  */
 final class LegacyAnswer {
-  
+
   private static final int MAX_PAGES = 400;
 
   /** What one look showed. */
@@ -74,13 +75,15 @@ final class LegacyAnswer {
       if (!now.equals(last)) {
         unchanged.reset();
         settled = false;
+        boolean writing = !now.home() && !now.text().isEmpty() && !now.text().equals(earlierText);
+        visit.events.progress(writing ? "Writing the answer" : "Searching");
+        begun |= sawBusy || writing;
       }
       last = now;
       if (begun && now.home()) {
         throw Trouble.leftScreen();
       }
-      begun |= sawBusy || (!now.home() && !now.text().isEmpty() && !now.text().equals(earlierText));
-      visit.progress(begun && !now.text().isEmpty() ? "Writing the answer" : "Searching");
+
       if (begun && !now.busy() && settled) {
         Optional<Copied> answer = read(now, unchanged.passed(patience.doubt()));
         if (answer.isPresent()) {
@@ -96,13 +99,12 @@ final class LegacyAnswer {
     if (!now.busy() && unchanged.passed(patience.step())) {
       window.lookHarder();
       try {
-        window.read(
-            screen -> {
-              if (!screen.has(Label.COPY)) {
-                screen.throwComplaint(screen.elements);
-              }
-              return true;
-            });
+        window.read(screen -> {
+          if (!screen.has(Label.COPY)) {
+            screen.throwComplaint(screen.elements);
+          }
+          return true;
+        });
       } catch (Failure failure) {
         throw failure.kind() == Failure.Kind.INTERRUPTED ? failure : failure.spent(null);
       }
@@ -131,12 +133,14 @@ final class LegacyAnswer {
     if (!look().equals(end) || (repeated && !(sawBusy && lastTry))) {
       return Optional.empty();
     }
-    if (!Overlap.same(copied.text(), end.text()) && !Overlap.same(copied.text(), shown.text())) {
+    if (Stream.of(end.text(), shown.text(), written)
+        .noneMatch(text -> Overlap.same(copied.text(), text))) {
       if (!lastTry) {
         return Optional.empty();
       }
       // What is in view is only a part, and the thread keeps the whole for another try.
-      throw Failure.failed("The app has the answer, but its copy button did not give it.", "Read it in the app.");
+      throw Failure.failed(
+          "The app has the answer, but its copy button did not give it.", "Read it in the app.");
     }
     // What was seen being written can also be a research step, so the question has the last word.
     if (!written.isEmpty() && !Overlap.same(copied.text(), written) && !page(false, View::asked)) {
@@ -148,7 +152,8 @@ final class LegacyAnswer {
     ticket.record(Ticket.Key.ANSWER, copied.text());
     visit.found(ticket);
     if (earlier != null && !extendsThread()) {
-      visit.notes.add("The app may have started a new thread, and answered without the earlier turns.");
+      visit.notes.add(
+          "The app may have started a new thread, and answered without the earlier turns.");
     }
     return Optional.of(copied);
   }
@@ -202,8 +207,13 @@ final class LegacyAnswer {
             .map(Element::value)
             .filter(value -> !value.isBlank() && !ticket.matches(Ticket.Key.QUESTION, value))
             .collect(Collectors.joining("\n"));
-    boolean asked = !screen.all(e -> ticket.matches(Ticket.Key.QUESTION, Screen.words(e)) && !e.is(Screen.BUTTON)).isEmpty();
-    View view = new View(text, screen.has(Label.STOP), screen.has(Label.COPY), LegacyFlow.isHome(screen), asked);
+    boolean asked =
+        !screen
+            .all(e -> ticket.matches(Ticket.Key.QUESTION, Screen.words(e)) && !e.is(Screen.BUTTON))
+            .isEmpty();
+    View view =
+        new View(
+            text, screen.has(Label.STOP), screen.has(Label.COPY), LegacyFlow.isHome(screen), asked);
     if (view.busy() && visit.isUnderWay()) {
       sawBusy = true;
       // In a follow-up, the earlier answer is in view too.

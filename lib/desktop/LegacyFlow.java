@@ -1,16 +1,17 @@
 package lib.desktop;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import lib.core.Choice;
-import lib.core.Failure;
+
+import java.net.URLEncoder;
 import java.util.List;
-import lib.core.Mode;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.function.Predicate;
-import lib.core.Question;
 import java.util.stream.Stream;
-import java.net.URLEncoder;
+import lib.core.Choice;
+import lib.core.Failure;
+import lib.core.Mode;
+import lib.core.Question;
+import org.jspecify.annotations.Nullable;
 
 /** The legacy app: a question goes in by URL, and only what is in view is in the tree. */
 final class LegacyFlow implements Flow {
@@ -87,7 +88,8 @@ final class LegacyFlow implements Flow {
             : "perplexity-app://search?q=" + URLEncoder.encode(question, UTF_8).replace("+", "%20");
     if (url.length() > MAX_URL) {
       throw Failure.setup(
-          "The question is too long for the legacy app, which takes it as a URL of 100,000 characters at most.",
+          "The question is too long for the legacy app, which takes it as a URL of 100,000"
+              + " characters at most.",
           "Shorten it, or use --backend web or api.");
     }
     return url;
@@ -130,9 +132,10 @@ final class LegacyFlow implements Flow {
   private void goHome() {
     for (int tries = 0; tries < 3; tries++) {
       if (window.read(screen -> screen.has(Label.STOP) && !screen.has(Label.NEW_THREAD))) {
-        visit.progress("Waiting for the app to finish another answer");
+        visit.events.progress("Waiting for the app to finish another answer");
         if (!window.until(visit.patience.silence(), screen -> !screen.has(Label.STOP))) {
-          throw Failure.failed("The app is busy with another answer.", "Wait for it, or stop it there.");
+          throw Failure.failed(
+              "The app is busy with another answer.", "Wait for it, or stop it there.");
         }
       }
       window.read(screen -> Window.pressed(screen.button(Label.NEW_THREAD)));

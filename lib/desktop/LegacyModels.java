@@ -1,12 +1,12 @@
 package lib.desktop;
-import lib.mac.Element;
 
-import lib.core.Choice;
 import java.util.List;
 import java.util.Locale;
-import lib.core.ModelNames;
 import java.util.Optional;
+import lib.core.Choice;
+import lib.core.ModelNames;
 import lib.core.Text;
+import lib.mac.Element;
 
 /** The legacy app's model popover. No row shows as selected, so a preference has to confirm it. */
 final class LegacyModels {
@@ -40,17 +40,22 @@ final class LegacyModels {
       String name = ModelNames.match(typed, choices).label();
       Optional<String> usual = named(before, choices);
       if (!usual.equals(Optional.of(name))) {
-        visit.afterwards("model", () -> selected().equals(before) || (usual.isPresent() && putBack(usual.get(), before)));
+        visit.afterwards(
+            "model",
+            () -> selected().equals(before) || (usual.isPresent() && putBack(usual.get(), before)));
       }
       pick(name);
-      if (window.until(_ -> named(selected(), choices).equals(Optional.of(name)))) {
+      window.until(_ -> usual.equals(Optional.of(name)) || !selected().equals(before));
+      String now = selected();
+      if (named(now, choices).equals(Optional.of(name))) {
         return name;
       }
-      String now = selected();
       if (named(now, choices).isPresent() || window.read(s -> s.popup().isPresent())) {
-        throw Trouble.cannot("The app did not switch to " + name + ", which may be above your plan.");
+        throw Trouble.cannot(
+            "The app did not switch to " + name + ", which may be above your plan.");
       }
-      visit.notes.add(name + " was chosen, but the app confirms no more than the model id \"" + now + "\".");
+      visit.notes.add(
+          name + " was chosen, but the app confirms no more than the model id \"" + now + "\".");
       return now;
     } finally {
       window.despiteStop(window::closePopup);
@@ -94,13 +99,12 @@ final class LegacyModels {
 
   private static List<Element> rows(Screen screen) {
     Element popup = screen.popup().orElse(null);
-    return screen.all(
-        e ->
-            popup != null
-                && popup.holds(e)
-                && e.is(Screen.BUTTON)
-                && !e.label().isBlank()
-                && !screen.says(e, Label.DISMISS));
+    return screen.all(e ->
+        popup != null
+            && popup.holds(e)
+            && e.is(Screen.BUTTON)
+            && !e.label().isBlank()
+            && !screen.says(e, Label.DISMISS));
   }
 
   /** A row's description is the name, then perhaps a remark. */

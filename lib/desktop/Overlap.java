@@ -5,7 +5,8 @@ import lib.core.Text;
 
 /** Compares copied Markdown with the same text as it is drawn, by its letters and digits alone. */
 final class Overlap {
-  private static final Pattern MARKUP = Pattern.compile("\\[\\d{1,4}]|]\\(https?://[^\\s)]{0,2000}\\)");
+  private static final Pattern MARKUP =
+      Pattern.compile("\\[\\d{1,4}]|]\\(https?://[^\\s)]{0,2000}\\)");
   private static final int PIECE = 12;
   private static final int SAMPLES = 100;
 

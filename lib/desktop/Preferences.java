@@ -1,19 +1,20 @@
 package lib.desktop;
-import lib.mac.MacOs;
 
-import lib.host.Json;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import lib.core.Mode;
 import java.util.Optional;
-import lib.core.Text;
 import java.util.TreeSet;
+import lib.core.Mode;
+import lib.core.Text;
+import lib.host.Json;
+import lib.mac.MacOs;
 
 /** The few preferences of the app that pplx reads, each by its name. */
 final class Preferences {
   static final String UNKNOWN = "unknown";
   private static final Map<Mode, String> ALLOWANCES =
-      Map.of(Mode.SEARCH, "pro_search", Mode.RESEARCH, "research", Mode.COUNCIL, "agentic_research");
+      Map.of(
+          Mode.SEARCH, "pro_search", Mode.RESEARCH, "research", Mode.COUNCIL, "agentic_research");
 
   private final MacOs mac;
   private final App app;
@@ -46,8 +47,10 @@ final class Preferences {
     for (Mode mode : new TreeSet<>(ALLOWANCES.keySet())) {
       Json allowance = modes.get(ALLOWANCES.getOrDefault(mode, ""));
       Json detail = allowance.get("remaining_detail");
-      long count = detail.get("kind").text().equals("exact") ? detail.get("remaining").number(-1) : -1;
-      if (allowance.get("available").value() instanceof Boolean available && (!available || count < 0)) {
+      long count =
+          detail.get("kind").text().equals("exact") ? detail.get("remaining").number(-1) : -1;
+      if (allowance.get("available").value() instanceof Boolean available
+          && (!available || count < 0)) {
         quota.put(mode.toString(), available ? "available" : "0");
       } else if (count >= 0) {
         quota.put(mode.toString(), Long.toString(count));

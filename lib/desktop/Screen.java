@@ -1,16 +1,16 @@
 package lib.desktop;
-import lib.mac.Element;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import lib.core.Failure;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import lib.core.Failure;
 import lib.core.Text;
+import lib.mac.Element;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The app's window at one moment, less its list of earlier threads: that is most of the tree, costs
@@ -42,17 +42,17 @@ final class Screen {
     landmark = app.isLegacy() ? null : findLandmark();
     sidebar = landmark == null || composer == null ? null : branch(landmark, composer);
     elements =
-        window.flatten(
-            e ->
-                app.isLegacy()
-                    ? !thorough && !e.equals(window) && isList(e)
-                    : e.equals(sidebar) && !e.children().isEmpty());
+        window.flatten(e ->
+            app.isLegacy()
+                ? !thorough && !e.equals(window) && isList(e)
+                : e.equals(sidebar) && !e.children().isEmpty());
   }
 
   /** The sidebar's Search button, which has no value and comes before any thread. */
   private @Nullable Element findLandmark() {
     return window
-        .first(e -> isButton(e, Label.SEARCH) || says(e, Label.ANSWER_HEADING) || e.equals(composer))
+        .first(
+            e -> isButton(e, Label.SEARCH) || says(e, Label.ANSWER_HEADING) || e.equals(composer))
         .filter(e -> isButton(e, Label.SEARCH) && e.value().isEmpty())
         .or(() -> window.first(e -> isButton(e, Label.NEW_THREAD)))
         .orElse(null);
@@ -150,11 +150,13 @@ final class Screen {
    */
   List<Element> composerControls() {
     Element text = composer;
-    Element bar = text == null ? null : searchSwitch().map(s -> branch(s, text).parent()).orElse(null);
+    Element bar =
+        text == null ? null : searchSwitch().map(s -> branch(s, text).parent()).orElse(null);
     if (bar == null) {
       return List.of();
     }
-    List<Element> controls = new ArrayList<>(bar.flatten(e -> e.equals(sidebar) || (isScroller(e) && !e.holds(text))));
+    List<Element> controls =
+        new ArrayList<>(bar.flatten(e -> e.equals(sidebar) || (isScroller(e) && !e.holds(text))));
     controls.addAll(all(e -> Objects.equals(e.parent(), bar.parent())));
     controls.removeIf(e -> e.is(TEXT) || e.is(TEXT_AREA));
     return controls;

@@ -1,20 +1,20 @@
 package lib.desktop;
-import lib.mac.Element;
 
-import lib.host.Disk;
-import lib.core.Failure;
-import java.nio.file.Files;
 import java.io.IOException;
-import lib.host.Json;
-import java.util.Map;
-import lib.core.Names;
-import java.util.Optional;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import lib.core.Question;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import lib.core.Source;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import lib.core.Failure;
+import lib.core.Names;
+import lib.core.Question;
+import lib.core.Source;
+import lib.host.Disk;
+import lib.host.Json;
+import lib.mac.Element;
 
 /**
  * The check boxes for web, academic, finance and social. They keep their state, and cannot be
@@ -48,7 +48,8 @@ final class SourceMenu {
 
   private void restore() {
     try {
-      Set<Source> saved = Source.parse(Json.parseOrAbsent(Files.readAllBytes(usual)).get("sources").text());
+      Set<Source> saved =
+          Source.parse(Json.parseOrAbsent(Files.readAllBytes(usual)).get("sources").text());
       set(saved.isEmpty() ? Set.of(Source.WEB) : saved, false);
       Files.delete(usual);
     } catch (IOException | Failure e) {
@@ -73,10 +74,15 @@ final class SourceMenu {
         save(checked(before));
       }
       // On before off, in case the app insists on at least one.
-      wanted.stream().filter(source -> !checked(before).contains(source)).forEach(source -> toggle(source, true));
-      checked(before).stream().filter(source -> !wanted.contains(source)).forEach(source -> toggle(source, false));
+      wanted.stream()
+          .filter(source -> !checked(before).contains(source))
+          .forEach(source -> toggle(source, true));
+      checked(before).stream()
+          .filter(source -> !wanted.contains(source))
+          .forEach(source -> toggle(source, false));
       if (!window.until(screen -> checked(states(screen)).equals(wanted))) {
-        throw Trouble.cannot("The app would not keep exactly these sources: " + Names.join(wanted) + ".");
+        throw Trouble.cannot(
+            "The app would not keep exactly these sources: " + Names.join(wanted) + ".");
       }
     } finally {
       window.despiteStop(() -> window.closePopup(s -> !states(s).isEmpty(), this::opener));
@@ -86,12 +92,15 @@ final class SourceMenu {
   private Optional<Element> opener(Screen screen) {
     return visit.app.isLegacy()
         ? screen.button(Label.SOURCE_PICKER)
-        : screen.composerControls().stream().filter(e -> screen.isButton(e, Label.SOURCE_PICKER)).findFirst();
+        : screen.composerControls().stream()
+            .filter(e -> screen.isButton(e, Label.SOURCE_PICKER))
+            .findFirst();
   }
 
   private void toggle(Source source, boolean on) {
     window.press(screen -> box(screen, source));
-    if (!window.until(screen -> box(screen, source).filter(b -> screen.isOn(b) == on).isPresent())) {
+    if (!window.until(
+        screen -> box(screen, source).filter(b -> screen.isOn(b) == on).isPresent())) {
       throw Trouble.cannot("The app would not turn " + source + (on ? " on." : " off."));
     }
   }

@@ -10,7 +10,11 @@ final class Stopwatch {
     start = System.nanoTime();
   }
 
+  Duration elapsed() {
+    return Duration.ofNanos(System.nanoTime() - start);
+  }
+
   boolean passed(Duration duration) {
-    return System.nanoTime() - start >= duration.toNanos();
+    return elapsed().compareTo(duration) >= 0;
   }
 }

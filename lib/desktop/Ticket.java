@@ -1,19 +1,19 @@
 package lib.desktop;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import lib.core.Handle;
-import java.util.HashMap;
-import java.util.HexFormat;
-import java.util.Map;
-import lib.core.Mode;
-import lib.core.Names;
-import org.jspecify.annotations.Nullable;
-import lib.core.Question;
-import lib.core.Text;
-import java.util.concurrent.ThreadLocalRandom;
 
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import lib.core.Handle;
+import lib.core.Mode;
+import lib.core.Names;
+import lib.core.Question;
+import lib.core.Text;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What identifies a run in the app's window, in any process. The app shows no ids, so a thread is
@@ -54,7 +54,7 @@ final class Ticket {
     ticket.set(Key.MODE, question.mode().toString());
     ticket.set(Key.SALT, earlier == null ? random() : earlier.get(Key.SALT));
     ticket.record(Key.QUESTION, question.text());
- ticket.set(Key.FOLLOWS, earlier == null ? "" : earlier.id);
+    ticket.set(Key.FOLLOWS, earlier == null ? "" : earlier.id);
     ticket.set(Key.TITLE, earlier == null ? ticket.get(Key.QUESTION) : earlier.get(Key.TITLE));
     ticket.set(Key.SOURCES, earlier == null ? "" : earlier.get(Key.SOURCES));
     return ticket;

@@ -10,7 +10,8 @@ final class Trouble {
   static Failure layout(String missing) {
     return Failure.setup(
         "The Perplexity app's layout is not one that pplx knows: " + missing + ".",
-        "Report it with the output of `pplx dump`. If a label has changed, see `pplx dump --help`.");
+        "Report it with the output of `pplx dump`. If a label has changed, see `pplx dump"
+            + " --help`.");
   }
 
   static Failure signedOut() {

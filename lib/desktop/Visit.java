@@ -1,20 +1,18 @@
 package lib.desktop;
-import lib.mac.Clipboard;
-import lib.mac.Element;
-import lib.mac.MacOs;
 
-import java.util.function.BooleanSupplier;
-import lib.core.Events;
-import lib.core.Failure;
-import java.util.function.Function;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import lib.core.Events;
 import lib.core.Stop;
+import lib.mac.Clipboard;
+import lib.mac.Element;
+import lib.mac.MacOs;
 
 /** One use of the window: what the parts of a flow share, and what must be put back afterwards. */
 final class Visit {
@@ -25,14 +23,23 @@ final class Visit {
   final Preferences preferences;
   final Window window;
   final WindowLock lock;
+  final Events events;
   final Stop stop;
   final Set<String> notes = new LinkedHashSet<>();
-  private final Events events;
+
   private final Map<String, BooleanSupplier> undo = new LinkedHashMap<>();
-  private String activity = "";
+
   private boolean underWay;
 
-  Visit(MacOs mac, App app, Labels labels, Patience patience, Window window, WindowLock lock, Events events, Stop stop) {
+  Visit(
+      MacOs mac,
+      App app,
+      Labels labels,
+      Patience patience,
+      Window window,
+      WindowLock lock,
+      Events events,
+      Stop stop) {
     this.mac = mac;
     this.app = app;
     this.labels = labels;
@@ -42,13 +49,6 @@ final class Visit {
     this.events = events;
     this.stop = stop;
     preferences = new Preferences(mac, app);
-  }
-
-  void progress(String now) {
-    if (!now.equals(activity)) {
-      activity = now;
-      events.progress(now);
-    }
   }
 
   /** The question has gone out, or may have. */
@@ -73,7 +73,9 @@ final class Visit {
         Clipboard.borrow(
             mac.frameworks(),
             patience.step().dividedBy(4),
-            () -> window.despiteStop(() -> window.read(screen -> Window.pressed(button.apply(screen)))));
+            () ->
+                window.despiteStop(
+                    () -> window.read(screen -> Window.pressed(button.apply(screen)))));
     if (!loan.restored()) {
       notes.add("What was on the clipboard could not be put back.");
     }

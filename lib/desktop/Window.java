@@ -1,23 +1,22 @@
 package lib.desktop;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import lib.core.Failure;
+import lib.core.Stop;
 import lib.mac.Element;
 import lib.mac.MacOs;
 import lib.mac.Snapshot;
-
-import java.util.function.BooleanSupplier;
-
-import java.util.function.Consumer;
-import java.time.Duration;
-import lib.core.Failure;
-import java.util.function.Function;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.function.Predicate;
-import lib.core.Stop;
 
 /** The running app's window. Nothing is kept between looks, so no element can go stale in hand. */
 final class Window {
-  
+
   private static final int LEAST_LOOKS = 3;
 
   private final MacOs mac;
@@ -33,7 +32,8 @@ final class Window {
   private enum Blank {
     NO_WINDOW,
     NO_DISPLAY,
-    NO_REPLY
+    NO_REPLY,
+    REDRAWN
   }
 
   private @Nullable Blank blank;
@@ -99,8 +99,13 @@ final class Window {
         blank = null;
         return probe.apply(screen.get());
       }
-      boolean loops = screen.isEmpty() && snapshot.application().children().stream().anyMatch(Element::isCycle);
-      blank = !snapshot.isWhole() ? Blank.NO_REPLY : loops ? Blank.NO_DISPLAY : Blank.NO_WINDOW;
+      boolean loops =
+          screen.isEmpty() && snapshot.application().children().stream().anyMatch(Element::isCycle);
+      if (snapshot.isWhole()) {
+        blank = loops ? Blank.NO_DISPLAY : Blank.NO_WINDOW;
+      } else {
+        blank = snapshot.isSilent() ? Blank.NO_REPLY : Blank.REDRAWN;
+      }
       return Optional.empty();
     }
   }
@@ -127,8 +132,10 @@ final class Window {
         return found;
       }
       if (blank != null) {
-        explain(blank, blind.passed(tidying ? patience.step() : patience.launch()));
-        stop.pause(patience.step().dividedBy(blank == Blank.NO_REPLY ? 100 : 10));
+        // An answer that streams in can tear every look for as long as it lasts.
+        Duration bearable = blank == Blank.REDRAWN ? patience.silence() : patience.launch();
+        explain(blank, blind.passed(tidying ? patience.step() : bearable));
+        stop.pause(patience.step().dividedBy(blank == Blank.REDRAWN ? 100 : 10));
         continue;
       }
       blind.reset();
@@ -145,12 +152,13 @@ final class Window {
     if (!process.isAlive()) {
       throw Failure.setup("The Perplexity app has quit.", "Try again, and pplx starts it.");
     }
-    if (why != Blank.NO_REPLY) {
+    if (why != Blank.REDRAWN) {
       mac.requireUnlocked();
     }
     if (overdue) {
       throw switch (why) {
         case NO_REPLY -> Failure.network("The Perplexity app is not responding.", "Restart it.");
+        case REDRAWN -> Trouble.layout("it never keeps still for long enough to be read");
         case NO_WINDOW ->
             Failure.setup(
                 "The Perplexity app has no window open.",
@@ -205,14 +213,13 @@ final class Window {
                         .or(() -> opener.apply(screen))));
     for (Consumer<Screen> way : ways) {
       boolean open =
-          read(
-              screen -> {
-                boolean still = isOpen.test(screen);
-                if (still) {
-                  way.accept(screen);
-                }
-                return still;
-              });
+          read(screen -> {
+            boolean still = isOpen.test(screen);
+            if (still) {
+              way.accept(screen);
+            }
+            return still;
+          });
       if (!open || until(patience.step().dividedBy(5), isOpen.negate())) {
         return true;
       }

@@ -1,22 +1,22 @@
 package lib.desktop;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.nio.ByteBuffer;
-import java.util.concurrent.ConcurrentHashMap;
-import lib.host.Disk;
-import java.time.Duration;
-import lib.core.Events;
-import lib.core.Failure;
-import lib.host.Host;
+
 import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
-import java.nio.file.Path;
-import java.io.RandomAccessFile;
-import lib.core.Stop;
-
-import java.nio.channels.FileChannel;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import lib.core.Events;
+import lib.core.Failure;
+import lib.core.Stop;
+import lib.host.Disk;
+import lib.host.Host;
 
 /**
  * The right to use the app's window, held by one thread of one process. The system frees it if the

@@ -10,6 +10,7 @@
 //SOURCES Dump.java
 //SOURCES Exchange.java
 //SOURCES Flow.java
+//SOURCES Inspection.java
 //SOURCES Label.java
 //SOURCES Labels.java
 //SOURCES LegacyAnswer.java

@@ -1,10 +1,9 @@
 package lib.mac;
 
-import org.jspecify.annotations.Nullable;
-
 import com.sun.jna.Library;
 import com.sun.jna.Pointer;
 import com.sun.jna.ptr.PointerByReference;
+import org.jspecify.annotations.Nullable;
 
 /** Accessibility and the pasteboard. An {@code int} result is an error code, and 0 is success. */
 interface ApplicationServices extends Library {

@@ -1,22 +1,23 @@
 package lib.mac;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import lib.core.Failure;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.time.Instant;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.Objects;
 import java.util.Optional;
-import java.nio.file.Path;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import lib.host.Subprocess;
+import lib.core.Failure;
 import lib.core.Text;
+import lib.host.Subprocess;
 
 /** An installed app. */
 public record Bundle(Path folder, String id) {
@@ -59,11 +60,10 @@ public record Bundle(Path folder, String id) {
     String programs = folder.resolve("Contents/MacOS") + "/";
     Optional<String> me = ProcessHandle.current().info().user();
     return ProcessHandle.allProcesses()
-        .filter(
-            process -> {
-              ProcessHandle.Info info = process.info();
-              return info.command().orElse("").startsWith(programs) && info.user().equals(me);
-            })
+        .filter(process -> {
+          ProcessHandle.Info info = process.info();
+          return info.command().orElse("").startsWith(programs) && info.user().equals(me);
+        })
         // Any other program in that folder is one that the app started.
         .min(Comparator.comparing(process -> process.info().startInstant().orElse(Instant.MAX)));
   }

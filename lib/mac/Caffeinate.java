@@ -1,19 +1,20 @@
 package lib.mac;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.Arrays;
-import lib.host.Disk;
-import java.time.Duration;
-import lib.core.Failure;
-import java.nio.file.Files;
+
 import java.io.IOException;
-import java.time.Instant;
-import org.jspecify.annotations.Nullable;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
 import java.util.Set;
+import lib.core.Failure;
 import lib.core.Stop;
-import lib.host.Subprocess;
 import lib.core.Text;
+import lib.host.Disk;
+import lib.host.Subprocess;
+import org.jspecify.annotations.Nullable;
 
 /** The LaunchAgent that keeps a Mac and its display awake while its user is logged in. */
 public final class Caffeinate {

@@ -1,22 +1,21 @@
 package lib.mac;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import java.time.Duration;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.function.Predicate;
-import lib.host.Shutdown;
-import lib.core.Stop;
 
 import com.sun.jna.Pointer;
 import com.sun.jna.ptr.PointerByReference;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import lib.core.Stop;
+import lib.host.Shutdown;
+import org.jspecify.annotations.Nullable;
 
 /** Borrows the clipboard to read what an app's Copy button writes, and leaves it as it was. */
 public final class Clipboard {
@@ -28,7 +27,7 @@ public final class Clipboard {
   private static final int PRESSES = 3;
 
   /** The Pasteboard functions are not thread safe. */
-  private static final ReentrantLock IN_USE = new ReentrantLock();
+  private static final Object IN_USE = new Object();
 
   /**
    * What a loan gave.
@@ -58,25 +57,29 @@ public final class Clipboard {
   }
 
   /** The same, on the pasteboard of that name. */
-public static Loan borrow(Frameworks frameworks, String name, Duration wait, Runnable copy) {
-    IN_USE.lock();
-    try (Stop.Registration _ = Shutdown.onExit(Clipboard::awaitReturn);
-        Refs refs = new Refs(frameworks)) {
-      return open(frameworks, refs, name).filter(_ -> !Shutdown.hasBegun()).map(clipboard -> clipboard.lend(wait, copy)).orElse(new Loan("", true));
-    } finally {
-      IN_USE.unlock();
+  public static Loan borrow(Frameworks frameworks, String name, Duration wait, Runnable copy) {
+    synchronized (IN_USE) {
+      try (Stop.Registration _ = Shutdown.onExit(Clipboard::awaitReturn);
+          Refs refs = new Refs(frameworks)) {
+        return open(frameworks, refs, name)
+            .filter(_ -> !Shutdown.hasBegun())
+            .map(clipboard -> clipboard.lend(wait, copy))
+            .orElse(new Loan("", true));
+      }
     }
   }
 
   /** A pasteboard, usable until {@code refs} closes; empty where this process may not have one. */
   public static Optional<Clipboard> open(Frameworks frameworks, Refs refs, String name) {
-    return Optional.ofNullable(refs.copy(out -> frameworks.services.PasteboardCreate(refs.string(name), out)).value())
+    return Optional.ofNullable(
+            refs.copy(out -> frameworks.services.PasteboardCreate(refs.string(name), out)).value())
         .map(board -> new Clipboard(frameworks, refs, board));
   }
 
   private static void awaitReturn() {
-    IN_USE.lock();
-    IN_USE.unlock();
+    synchronized (IN_USE) {
+      // Having got in means that no loan is open, and none begins once the exit has.
+    }
   }
 
   private Loan lend(Duration wait, Runnable copy) {
@@ -98,13 +101,15 @@ public static Loan borrow(Frameworks frameworks, String name, Duration wait, Run
         within(wait, () -> !text().isEmpty());
         text = text();
         // If the first press was only slow, the writes of the others are still to come.
-        for (int more = presses - 1; more > 0 && within(wait.multipliedBy(2), this::changed); more--) {
+        for (int more = presses - 1;
+            more > 0 && within(wait.multipliedBy(2), this::changed);
+            more--) {
           within(wait, () -> !text().isEmpty());
         }
       }
     } finally {
       if (taken ? isStillOurs(text) : changed()) {
-        restored = write(saved) || write(saved);
+        restored = write(saved);
       }
     }
     return new Loan(text, restored);
@@ -112,7 +117,7 @@ public static Loan borrow(Frameworks frameworks, String name, Duration wait, Run
 
   /** What the user copied since is newer than what was saved, and stays. */
   private boolean isStillOurs(String copied) {
-    return text().equals(copied);
+    return copied.isEmpty() || text().equals(copied);
   }
 
   private boolean changed() {
@@ -165,7 +170,7 @@ public static Loan borrow(Frameworks frameworks, String name, Duration wait, Run
   }
 
   /** Replaces the content. False if any of it was refused. */
-public boolean write(List<Map<String, byte[]>> items) {
+  public boolean write(List<Map<String, byte[]>> items) {
     boolean whole = services.PasteboardClear(board) == 0;
     services.PasteboardSynchronize(board);
     long id = 0;

@@ -1,9 +1,8 @@
 package lib.mac;
 
-import org.jspecify.annotations.Nullable;
-
 import com.sun.jna.Library;
 import com.sun.jna.Pointer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * CoreFoundation on 64-bit macOS. A C {@code Boolean} is a {@code byte}: JNA's {@code boolean}

@@ -1,9 +1,8 @@
 package lib.mac;
 
-import org.jspecify.annotations.Nullable;
-
 import com.sun.jna.Library;
 import com.sun.jna.Pointer;
+import org.jspecify.annotations.Nullable;
 
 /** The login session and key events. */
 interface CoreGraphics extends Library {

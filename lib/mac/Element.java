@@ -1,12 +1,13 @@
 package lib.mac;
 
+import com.sun.jna.Pointer;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-
-import com.sun.jna.Pointer;
+import org.jspecify.annotations.Nullable;
 
 /** A part of an app's interface as one {@link Snapshot} saw it. What it lacks reads as empty. */
 public final class Element {
@@ -37,7 +38,7 @@ public final class Element {
   private final Snapshot snapshot;
   private final @Nullable Element parent;
   private final int depth;
-  private final @Nullable String[] texts = new String[Attribute.values().length];
+  private final Map<Attribute, String> texts = new EnumMap<>(Attribute.class);
   private @Nullable List<Pointer> slots;
   private @Nullable List<Element> children;
 
@@ -49,12 +50,7 @@ public final class Element {
   }
 
   public String get(Attribute attribute) {
-    String text = texts[attribute.ordinal()];
-    if (text == null) {
-      text = snapshot.refs.text(slot(attribute));
-      texts[attribute.ordinal()] = text;
-    }
-    return text;
+    return texts.computeIfAbsent(attribute, _ -> snapshot.refs.text(slot(attribute)));
   }
 
   /** Whether this is its role or its subrole: apps differ over which of them names a popover. */
@@ -80,7 +76,10 @@ public final class Element {
   public List<Element> children() {
     if (children == null) {
       Pointer list = slot(Attribute.CHILDREN);
-      children = snapshot.refs.items(list).isEmpty() || depth >= MAX_DEPTH || isCycle() ? List.of() : adopt(list);
+      children =
+          snapshot.refs.items(list).isEmpty() || depth >= MAX_DEPTH || isCycle()
+              ? List.of()
+              : adopt(list);
     }
     return children;
   }
@@ -169,6 +168,7 @@ public final class Element {
         .toList();
   }
 
+  @SuppressWarnings("EnumOrdinal") // The slots come in the order in which the enum asked for them.
   private @Nullable Pointer slot(Attribute attribute) {
     snapshot.refs.requireOpen();
     if (slots == null) {

@@ -1,11 +1,10 @@
 package lib.mac;
 
-import java.util.Optional;
-import java.nio.file.Path;
-
 import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Pointer;
+import java.nio.file.Path;
+import java.util.Optional;
 
 /** The loaded system libraries, and the calls that need no more than one reference. */
 public final class Frameworks {

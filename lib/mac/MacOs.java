@@ -1,23 +1,22 @@
 package lib.mac;
 
-import java.time.Duration;
-import lib.core.Failure;
 import java.nio.file.Files;
-import lib.host.Host;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import lib.host.Subprocess;
+import lib.core.Failure;
 import lib.core.Text;
+import lib.host.Host;
+import lib.host.Subprocess;
+import org.jspecify.annotations.Nullable;
 
 /** A Mac: its programs, its grant and its lock. No native code loads until a method needs it. */
 public final class MacOs {
   private static final Duration LIMIT = Duration.ofSeconds(15);
-  private static final Pattern LOCKED =
-      Pattern.compile("\"CGSSessionScreenIsLocked\"\\s*=\\s*Yes");
+  private static final Pattern LOCKED = Pattern.compile("\"CGSSessionScreenIsLocked\"\\s*=\\s*Yes");
 
   private final Host host;
   private final Path root;
@@ -65,12 +64,11 @@ public final class MacOs {
   List<String> command(String program, String... arguments) {
     Path found =
         Subprocess.find(host, program)
-            .or(
-                () ->
-                    Stream.of("usr/bin", "bin", "usr/sbin")
-                        .map(folder -> root.resolve(folder).resolve(program))
-                        .filter(Files::isExecutable)
-                        .findFirst())
+            .or(() ->
+                Stream.of("usr/bin", "bin", "usr/sbin")
+                    .map(folder -> root.resolve(folder).resolve(program))
+                    .filter(Files::isExecutable)
+                    .findFirst())
             .orElseThrow(
                 () -> Failure.setup("Cannot find " + program + ".", "Put it on the PATH."));
     return Stream.concat(Stream.of(found.toString()), Stream.of(arguments)).toList();

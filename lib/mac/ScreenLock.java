@@ -1,17 +1,17 @@
 package lib.mac;
 
-import lib.host.Disk;
-import lib.core.Failure;
-import java.nio.file.Files;
 import java.io.IOException;
-import lib.host.Json;
-import java.util.regex.Matcher;
-import java.util.Optional;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import lib.core.Failure;
+import lib.core.Text;
+import lib.host.Disk;
+import lib.host.Json;
 import lib.host.Subprocess;
 import lib.host.Terminal;
-import lib.core.Text;
 
 /**
  * Whether the Mac asks for a password after sleep or the screen saver. A setting is {@code off},

@@ -1,10 +1,9 @@
 package lib.mac;
 
-import java.util.Arrays;
-import lib.core.Failure;
-import java.util.List;
-
 import com.sun.jna.Pointer;
+import java.util.Arrays;
+import java.util.List;
+import lib.core.Failure;
 
 /**
  * One look at an app's Accessibility tree, for one thread. Every read is a round trip to the app,
@@ -73,10 +72,9 @@ public final class Snapshot implements AutoCloseable {
           "Open a shorter thread in the app, and try again.");
     }
     Refs.Copied values =
-        refs.copy(
-            out ->
-                frameworks.services.AXUIElementCopyMultipleAttributeValues(
-                    element, attributes, 0, out));
+        refs.copy(out ->
+            frameworks.services.AXUIElementCopyMultipleAttributeValues(
+                element, attributes, 0, out));
     note(values.error());
     return refs.items(values.value());
   }

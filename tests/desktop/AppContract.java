@@ -5,39 +5,39 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import org.junit.jupiter.api.AfterEach;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import lib.core.Answer;
-import tests.support.Await;
 import lib.core.Backend;
-import tests.support.BackendContract;
-import org.junit.jupiter.api.BeforeEach;
 import lib.core.Check;
 import lib.core.Citation;
-import java.util.concurrent.CompletableFuture;
 import lib.core.Conversation;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
 import lib.core.Events;
 import lib.core.Failure;
 import lib.core.Handle;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
 import lib.core.Mode;
-import java.nio.file.Path;
 import lib.core.Question;
-import tests.support.Sandbox;
-import java.util.Set;
 import lib.core.Source;
 import lib.core.Stop;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-
 import lib.desktop.DesktopBackend;
 import lib.desktop.Patience;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import tests.desktop.StandInApp.Fault;
 import tests.mac.StandInClipboard;
+import tests.support.Await;
+import tests.support.BackendContract;
+import tests.support.Sandbox;
 
 /** What holds for both apps. Every test ends by checking the clipboard, and that nothing leaked. */
 abstract class AppContract<A extends StandInApp> extends BackendContract {
@@ -52,7 +52,13 @@ abstract class AppContract<A extends StandInApp> extends BackendContract {
 
   static final List<Map<String, String>> USERS_CLIPBOARD =
       List.of(
-          Map.of(StandInClipboard.TEXT, "mine", "public.rtf", "{\\rtf1 mine}", "org.example.empty", ""),
+          Map.of(
+              StandInClipboard.TEXT,
+              "mine",
+              "public.rtf",
+              "{\\rtf1 mine}",
+              "org.example.empty",
+              ""),
           Map.of("public.png", "\u0089PNG\0\u00ff"));
 
   Sandbox sandbox;
@@ -111,11 +117,14 @@ abstract class AppContract<A extends StandInApp> extends BackendContract {
     final Stop stop = new Stop();
     final List<String> progress = new CopyOnWriteArrayList<>();
     volatile Handle handle;
+    volatile String preview;
     private final CompletableFuture<Answer> answer;
 
     Asking(Question question) {
       var asked = backend;
-      answer = CompletableFuture.supplyAsync(() -> asked.ask(question, this, stop), Thread::startVirtualThread);
+      answer =
+          CompletableFuture.supplyAsync(
+              () -> asked.ask(question, this, stop), Thread::startVirtualThread);
     }
 
     @Override
@@ -128,6 +137,11 @@ abstract class AppContract<A extends StandInApp> extends BackendContract {
       progress.add(activity);
     }
 
+    @Override
+    public void preview(String textSoFar) {
+      preview = textSoFar;
+    }
+
     Asking reaches(String activity) {
       Await.until(activity, () -> progress.contains(activity) || answer.isDone());
       assertFalse(answer.isDone(), () -> "ended early with " + answer.join());
@@ -137,7 +151,8 @@ abstract class AppContract<A extends StandInApp> extends BackendContract {
     /** Lets the driver look at the window for a good while, by the count of its calls. */
     Asking keepsWaiting() {
       int calls = app.accessibilityCalls.get();
-      Await.until("it looks again", () -> app.accessibilityCalls.get() > calls + 120 || answer.isDone());
+      Await.until(
+          "it looks again", () -> app.accessibilityCalls.get() > calls + 120 || answer.isDone());
       assertFalse(answer.isDone(), () -> "ended early with " + answer.join());
       return this;
     }
@@ -193,8 +208,12 @@ abstract class AppContract<A extends StandInApp> extends BackendContract {
     var asking = asking(text);
     var answer = asking.answer();
     assertEquals(text, app.turns.getFirst().question);
-    assertEquals(new Citation(1, "Page 1 - Example", "https://example.org/0"), answer.citations().getFirst());
-    assertEquals(List.of("Best", Mode.SEARCH, List.of()), List.of(answer.model(), answer.mode(), answer.notes()));
+    assertEquals(
+        new Citation(1, "Page 1 - Example", "https://example.org/0"),
+        answer.citations().getFirst());
+    assertEquals(
+        List.of("Best", Mode.SEARCH, List.of()),
+        List.of(answer.model(), answer.mode(), answer.notes()));
     assertEquals(answer.id(), asking.handle.id());
     assertFalse(asking.handle.toString().contains("naïve"));
   }
@@ -241,7 +260,9 @@ abstract class AppContract<A extends StandInApp> extends BackendContract {
     ask("first");
     app.redrawEvery = 97;
     app.cyclic = true;
-    app.faults.addAll(List.of(Fault.FIRST_NEW_THREAD_IGNORED, Fault.FIRST_COPY_IGNORED, Fault.FIRST_WRITE_VANISHES));
+    app.faults.addAll(
+        List.of(
+            Fault.FIRST_NEW_THREAD_IGNORED, Fault.FIRST_COPY_IGNORED, Fault.FIRST_WRITE_VANISHES));
     assertEquals("The answer to “second” is number 1.[1]", ask("second").text());
     assertEquals(List.of(2, 2), List.of(app.threads.size(), app.sendPresses));
   }
@@ -265,7 +286,9 @@ abstract class AppContract<A extends StandInApp> extends BackendContract {
   @Test
   void namesEachCauseAndSendsNothing() {
     app.granted = false;
-    refused("Accessibility access is off for " + ProcessHandle.current().info().command().orElseThrow().replaceFirst("\\.app/.*", ""));
+    refused(
+        "Accessibility access is off for "
+            + ProcessHandle.current().info().command().orElseThrow().replaceFirst("\\.app/.*", ""));
     sandbox.env.put("SSH_CONNECTION", "192.0.2.1 1 192.0.2.2 22");
     backend = another();
     refused("sshd-keygen-wrapper");
@@ -291,7 +314,11 @@ abstract class AppContract<A extends StandInApp> extends BackendContract {
   @Test
   void diagnosisNamesWhatIsWrong() {
     Supplier<List<String>> failed =
-        () -> backend.diagnose().stream().filter(c -> c.state() == Check.State.FAILED).map(Check::name).toList();
+        () ->
+            backend.diagnose().stream()
+                .filter(c -> c.state() == Check.State.FAILED)
+                .map(Check::name)
+                .toList();
     assertTrue(backend.diagnose().stream().allMatch(check -> check.state() == Check.State.OK));
     app.hasDisplay = false;
     assertEquals(List.of("display"), failed.get());
@@ -357,9 +384,12 @@ abstract class AppContract<A extends StandInApp> extends BackendContract {
     asking.failure();
     app.finish();
     ask("the same");
-    var failure = assertThrows(Failure.class, () -> another().collect(asking.handle, Events.NONE, new Stop()));
+    var failure =
+        assertThrows(
+            Failure.class, () -> another().collect(asking.handle, Events.NONE, new Stop()));
     assertEquals(Failure.Fate.UNSPENT, failure.fate());
-    assertThrows(Failure.class, () -> another().collect(new Handle("resp_1"), Events.NONE, new Stop()));
+    assertThrows(
+        Failure.class, () -> another().collect(new Handle("resp_1"), Events.NONE, new Stop()));
   }
 
   @Test
@@ -370,7 +400,9 @@ abstract class AppContract<A extends StandInApp> extends BackendContract {
       var question = last.followUp(texts.get(i)).build();
       backend = another();
       last = new Asking(question);
-      assertEquals("The answer to “" + texts.get(i) + "” is number " + (i + 1) + ".[1]", last.answer().text());
+      assertEquals(
+          "The answer to “" + texts.get(i) + "” is number " + (i + 1) + ".[1]",
+          last.answer().text());
       assertEquals(List.of(), last.answer().notes());
     }
     assertEquals(1, app.threads.size());
@@ -392,7 +424,7 @@ abstract class AppContract<A extends StandInApp> extends BackendContract {
     var failure = new Asking(Question.builder("q").model("claude").build()).failure();
     assertEquals("Choose from: Claude Sonnet 4.6, Claude Opus 4.6.", failure.hint());
     refused(Question.builder("q").model("claude opus"), "above your plan");
-    assertEquals(7, backend.models().size());
+    assertEquals(7, app.backend().models().size());
     assertEquals(List.of("", "Best", 0), List.of(app.menu, app.model, app.sendPresses));
   }
 
@@ -403,6 +435,7 @@ abstract class AppContract<A extends StandInApp> extends BackendContract {
     Await.until("it is sent", () -> first.handle != null);
     var second = asking("second").reaches("Waiting for another question");
     var third = asking("third").reaches("Waiting for another question");
+    assertTrue(assertThrows(Failure.class, backend::models).getMessage().contains("busy"));
     second.stop.cancel();
     assertEquals(Failure.Fate.UNSPENT, second.failure().fate());
     app.finish();

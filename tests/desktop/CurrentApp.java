@@ -1,24 +1,30 @@
 package tests.desktop;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.ArrayList;
-import java.io.IOException;
-import java.util.List;
-import java.util.Locale;
-import tests.support.Sandbox;
-import java.util.stream.Stream;
-import java.net.URI;
-
 import static tests.mac.Part.button;
 import static tests.mac.Part.group;
 import static tests.mac.Part.text;
 
+import java.io.IOException;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
 import tests.mac.Part;
+import tests.support.Sandbox;
 
 /** Plays {@code ai.perplexity.macv3}. No tree of it is public: the nesting here is made up. */
 public final class CurrentApp extends StandInApp {
   private static final List<String> MODELS =
-      List.of("Best", "Sonar", "GPT-5.4", "GPT-5.4 Thinking", "Claude Sonnet 4.6", "Claude Sonnet 4.6 Thinking", "Claude Opus 4.6");
+      List.of(
+          "Best",
+          "Sonar",
+          "GPT-5.4",
+          "GPT-5.4 Thinking",
+          "Claude Sonnet 4.6",
+          "Claude Sonnet 4.6 Thinking",
+          "Claude Opus 4.6");
 
   public volatile String composer = "";
   public volatile String sendLabel = "arrow-up";
@@ -34,7 +40,10 @@ public final class CurrentApp extends StandInApp {
   }
 
   public void plan(String tier, int proSearches) {
-    preferences.put("current_user__data", ("{\"email\":\"me@example.org\",\"subscription\":{\"tier\":\"" + tier + "\"}}").getBytes(UTF_8));
+    preferences.put(
+        "current_user__data",
+        ("{\"email\":\"me@example.org\",\"subscription\":{\"tier\":\"" + tier + "\"}}")
+            .getBytes(UTF_8));
     preferences.put(
         "remainingUsage",
         """
@@ -49,7 +58,9 @@ public final class CurrentApp extends StandInApp {
 
   @Override
   Part title(String key, List<Turn> earlier) {
-    return group(key).on("AXPress", () -> thread = earlier).add(text(key + "text", earlier.getFirst().question));
+    return group(key)
+        .on("AXPress", () -> thread = earlier)
+        .add(text(key + "text", earlier.getFirst().question));
   }
 
   @Override
@@ -62,7 +73,11 @@ public final class CurrentApp extends StandInApp {
     sidebar.add(button("new", chinese ? "新会话" : "New Session", this::goHome));
     sidebar.add(button("find", chinese ? "搜索" : "Search", offence("searched the history")));
     sidebar.add(new Part("history", "AXScrollArea").add(history));
-    sidebar.add(button("account", has(Fault.SIGNED_OUT) ? "Sign in" : "Ada Example", offence("opened the account")));
+    sidebar.add(
+        button(
+            "account",
+            has(Fault.SIGNED_OUT) ? "Sign in" : "Ada Example",
+            offence("opened the account")));
     var pane = new ArrayList<Part>();
     if (has(Fault.OLD_COPY_BUTTON) && !turns.isEmpty()) {
       pane.add(button("lingering", "Copy", () -> copy(turns.getFirst())));
@@ -76,7 +91,11 @@ public final class CurrentApp extends StandInApp {
     if (has(Fault.FLAT_LAYOUT)) {
       window.add(group("all").add(sidebar).add(pane).add(controls()));
     } else {
-      window.add(group("split").add(group("sidebar").add(sidebar), group("pane").add(pane).add(group("bar").add(controls()))));
+      window.add(
+          group("split")
+              .add(
+                  group("sidebar").add(sidebar),
+                  group("pane").add(pane).add(group("bar").add(controls()))));
     }
     if (!menu.isEmpty()) {
       window.add(menu());
@@ -87,8 +106,16 @@ public final class CurrentApp extends StandInApp {
   private List<Part> parts(Turn turn) {
     var key = "turn" + turn.number + " ";
     var parts = new ArrayList<Part>();
-    var asked = turn.question.length() > 300 ? turn.question.substring(0, 300) + "…" : turn.question;
-    parts.add(text(key + "question", asked));
+    var asked =
+        turn.question.length() > 300 ? turn.question.substring(0, 300) + "…" : turn.question;
+    if (has(Fault.QUESTION_IN_PARAGRAPHS)) {
+      for (var paragraph : asked.split("\n\n")) {
+        parts.add(text(key + parts.size(), drawn(paragraph)));
+      }
+      parts.add(button(key + "copy question", "Copy", () -> clipboard.setText(turn.question)));
+    } else if (!has(Fault.QUESTION_HIDDEN)) {
+      parts.add(text(key + "question", asked));
+    }
     if (has(Fault.QUOTA_SCREEN)) {
       parts.add(text(key + "limit", "You've reached your weekly limit"));
       return parts;
@@ -122,10 +149,17 @@ public final class CurrentApp extends StandInApp {
 
   private List<Part> controls() {
     var controls = new ArrayList<Part>();
-    controls.add(new Part("composer", "AXTextArea").with("AXValue", composer).onWrite(typed -> composer = faults.remove(Fault.FIRST_WRITE_VANISHES) ? "" : typed));
+    controls.add(
+        new Part("composer", "AXTextArea")
+            .with("AXValue", composer)
+            .onWrite(typed -> composer = faults.remove(Fault.FIRST_WRITE_VANISHES) ? "" : typed));
     boolean computer = mode.equals("computer");
-    controls.add(button("search", chinese ? "搜索" : "Search", () -> choose("search")).with("AXValue", computer ? "Off" : "On"));
-    controls.add(button("computer", "Computer", offence("pressed Computer")).with("AXValue", computer ? "On" : "Off"));
+    controls.add(
+        button("search", chinese ? "搜索" : "Search", () -> choose("search"))
+            .with("AXValue", computer ? "Off" : "On"));
+    controls.add(
+        button("computer", "Computer", offence("pressed Computer"))
+            .with("AXValue", computer ? "On" : "Off"));
     controls.add(button("browser", "Control browser", offence("pressed Control browser")));
     controls.add(button("research", "Deep research", () -> choose("research")));
     controls.add(button("council", "Model council", () -> choose("agentic_research")));
@@ -133,7 +167,10 @@ public final class CurrentApp extends StandInApp {
     if (hasSourceMenu) {
       controls.add(button("globe", "globe", () -> menu = menu.isEmpty() ? "sources" : ""));
     }
-    controls.add(new Part("picker", "AXPopUpButton").with("AXDescription", model).on("AXPress", () -> menu = menu.isEmpty() ? "models" : ""));
+    controls.add(
+        new Part("picker", "AXPopUpButton")
+            .with("AXDescription", model)
+            .on("AXPress", () -> menu = menu.isEmpty() ? "models" : ""));
     if (hasStopButton && !thread.isEmpty() && !thread.getLast().isDone()) {
       controls.add(button("stop", "square", () -> thread.getLast().stopped = true));
     }
@@ -155,7 +192,8 @@ public final class CurrentApp extends StandInApp {
 
   private void send() {
     if (mode.equals("computer") || composer.isEmpty() || !menu.isEmpty()) {
-      offences.add("sent \"" + composer + "\" in " + mode + " mode under the menu \"" + menu + "\"");
+      offences.add(
+          "sent \"" + composer + "\" in " + mode + " mode under the menu \"" + menu + "\"");
     }
     submit(composer);
     composer = has(Fault.SEND_IGNORED) ? composer : "";
@@ -177,16 +215,24 @@ public final class CurrentApp extends StandInApp {
                       }));
         }
       }
-      case "upgrade" -> popup.add(button("buy", "Upgrade to Max", offence("pressed Upgrade")), button("later", "Not now", () -> menu = ""));
-      case "sources" -> Stream.of("Web", "Academic", "Social").forEach(name -> popup.add(sourceBox(name.toLowerCase(Locale.ROOT), name, true, false)));
+      case "upgrade" ->
+          popup.add(
+              button("buy", "Upgrade to Max", offence("pressed Upgrade")),
+              button("later", "Not now", () -> menu = ""));
+      case "sources" ->
+          Stream.of("Web", "Academic", "Social")
+              .forEach(
+                  name -> popup.add(sourceBox(name.toLowerCase(Locale.ROOT), name, true, false)));
       default -> {
         popup.on("AXCancel", () -> menu = "");
         for (var url : thread.getLast().urls) {
-          popup.add(new Part(url, "AXLink").with("AXDescription", "A page").with("AXURL", URI.create(url)));
+          popup.add(
+              new Part(url, "AXLink")
+                  .with("AXDescription", "A page")
+                  .with("AXURL", URI.create(url)));
         }
       }
     }
     return popup;
   }
-
 }

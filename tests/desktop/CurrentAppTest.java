@@ -2,25 +2,28 @@ package tests.desktop;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import java.time.Duration;
-import lib.core.Events;
-import lib.core.Failure;
+
 import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import lib.core.Mode;
-import org.junit.jupiter.params.ParameterizedTest;
-import lib.core.Question;
-import tests.support.Sandbox;
 import java.util.Set;
+import lib.core.Events;
+import lib.core.Failure;
+import lib.core.Mode;
+import lib.core.Question;
 import lib.core.Source;
 import lib.core.Stop;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-
 import lib.desktop.DesktopBackend;
+import lib.desktop.Dump;
 import lib.desktop.Patience;
+import lib.host.Json;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tests.desktop.StandInApp.Fault;
+import tests.support.Sandbox;
 
 class CurrentAppTest extends AppContract<CurrentApp> {
   private static final List<String> URLS = List.of("https://example.org/a");
@@ -37,7 +40,9 @@ class CurrentAppTest extends AppContract<CurrentApp> {
 
   /** For tests of what must not be taken for finished, however long the stand-in is held. */
   private void neverStopDoubting() {
-    var patience = new Patience(QUICK.step(), QUICK.launch(), Duration.ZERO, Duration.ofHours(1), QUICK.silence());
+    var patience =
+        new Patience(
+            QUICK.step(), QUICK.launch(), Duration.ZERO, Duration.ofHours(1), QUICK.silence());
     backend = new DesktopBackend(app.os(), patience);
   }
 
@@ -98,7 +103,12 @@ class CurrentAppTest extends AppContract<CurrentApp> {
   @ValueSource(ints = {5, 6, 8})
   void copyButtonOfCodeBlockIsNotTheEnd(int words) {
     neverStopDoubting();
-    var text = "Run this:\n\n```java\nSystem.out.println(everythingThatMatters)\n```\n\nThen read what it prints.[1]";
+    var text =
+        "Run this:\n\n"
+            + "```java\n"
+            + "System.out.println(everythingThatMatters)\n"
+            + "```\n\n"
+            + "Then read what it prints.[1]";
     app.willAnswer(text, URLS);
     app.holdAtWord = words;
     var asking = asking("code").reaches("Writing the answer").keepsWaiting();
@@ -136,7 +146,15 @@ class CurrentAppTest extends AppContract<CurrentApp> {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"42", "**Paris**", "- one\n- two", "## what now\n\nSee [this](https://example.org/x).", "what now\n\nThat.", "👍"})
+  @ValueSource(
+      strings = {
+        "42",
+        "**Paris**",
+        "- one\n- two",
+        "## what now\n\nSee [this](https://example.org/x).",
+        "what now\n\nThat.",
+        "👍"
+      })
   void answersOfAnyShapeComeBackAsCopied(String text) {
     app.willAnswer(text, List.of());
     var answer = ask("what now");
@@ -151,6 +169,43 @@ class CurrentAppTest extends AppContract<CurrentApp> {
     assertEquals("Short.[1]", first.answer().text());
     assertTrue(ask(first.followUp("and then?")).text().contains("and then?"));
     assertEquals(1, app.threads.size());
+  }
+
+  @Test
+  void answerIsFollowedAfterItsQuestionScrollsAway() {
+    var text =
+        "The first paragraph is long enough to tell this answer from any other.\n\n"
+            + "The second ends it.[1]";
+    app.willAnswer(text, URLS);
+    app.holdAtWord = 14;
+    var asking = asking("long").reaches("Writing the answer");
+    app.faults.add(Fault.QUESTION_HIDDEN);
+    app.finish();
+    assertEquals(text, asking.answer().text());
+  }
+
+  @Test
+  void printedLabelsAreValidOverrideThatCannotForgetCreditModes() {
+    var builtIn = Dump.labels(app.os());
+    var edited = new HashMap<>(builtIn);
+    edited.put("credit_modes", List.of());
+    sandbox.write("state/labels/current.json", Json.pretty(edited));
+    assertEquals(builtIn, Dump.labels(app.os()));
+  }
+
+  @Test
+  void questionDrawnAsMarkdownIsNotTakenForTheAnswer() {
+    app.faults.add(Fault.QUESTION_IN_PARAGRAPHS);
+    app.willAnswer("It folds a list.", List.of());
+    app.holdAtWord = 0;
+    var asking =
+        asking("What is `reduce`?\n\nSearch in depth, and cite your sources.")
+            .reaches("Searching the web")
+            .keepsWaiting();
+    app.finish();
+    assertEquals("It folds a list.", asking.answer().text());
+    assertEquals("It folds a list.", asking.preview);
+    assertTrue(ask(asking.followUp("more")).text().contains("more"));
   }
 
   @Test
@@ -193,7 +248,8 @@ class CurrentAppTest extends AppContract<CurrentApp> {
   void unsentTextOfTheUserIsPutBack() {
     app.composer = "half a thought";
     ask("q");
-    assertEquals(List.of("q", "half a thought"), List.of(app.turns.getFirst().question, app.composer));
+    assertEquals(
+        List.of("q", "half a thought"), List.of(app.turns.getFirst().question, app.composer));
   }
 
   @Test
@@ -209,7 +265,10 @@ class CurrentAppTest extends AppContract<CurrentApp> {
   @Test
   void quotaIsReadAndRespected() {
     assertEquals(Map.of("search", "200", "research", "available", "council", "0"), backend.quota());
-    assertEquals("{mode=search, model=Best, app=ai.perplexity.macv3, running=yes, plan=pro, search_left=200, research_left=available, council_left=0}", backend.status().toString());
+    assertEquals(
+        "{mode=search, model=Best, app=ai.perplexity.macv3, running=yes, plan=pro, search_left=200,"
+            + " research_left=available, council_left=0}",
+        backend.status().toString());
     refused(Question.builder("q").mode(Mode.COUNCIL), "quota is used up");
     app.plan("pro", 0);
     refused("quota is used up");
@@ -227,7 +286,8 @@ class CurrentAppTest extends AppContract<CurrentApp> {
     app.hasStopButton = true;
     refused("no send button");
     assertEquals("", app.composer);
-    sandbox.write("state/labels/current.json", "\uFEFF{\"send\": [\"paper-*\"],\r\n\"stop\": [\"square\"]}");
+    sandbox.write(
+        "state/labels/current.json", "\uFEFF{\"send\": [\"paper-*\"],\r\n\"stop\": [\"square\"]}");
     app.holdAtWord = 2;
     var asking = asking("q").reaches("Writing the answer");
     asking.stop.cancel();
@@ -236,7 +296,15 @@ class CurrentAppTest extends AppContract<CurrentApp> {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "[]", "{\"sned\": []}", "{\"send\": \"x\"}", "{\"send\": [\"*\"]}", "{\"send\": [1]}"})
+  @ValueSource(
+      strings = {
+        "",
+        "[]",
+        "{\"sned\": []}",
+        "{\"send\": \"x\"}",
+        "{\"send\": [\"*\"]}",
+        "{\"send\": [1]}"
+      })
   void unusableLabelsFileIsNamed(String content) {
     var file = sandbox.write("state/labels/current.json", content);
     refused("Cannot use " + file);
@@ -244,9 +312,15 @@ class CurrentAppTest extends AppContract<CurrentApp> {
 
   @Test
   void answerThatNeverComesTimesOutAndCanBeCollected() {
-    backend = new DesktopBackend(app.os(), new Patience(QUICK.step(), QUICK.launch(), Duration.ZERO, QUICK.doubt(), QUICK.doubt()));
+    backend =
+        new DesktopBackend(
+            app.os(),
+            new Patience(
+                QUICK.step(), QUICK.launch(), Duration.ZERO, QUICK.doubt(), QUICK.doubt()));
     app.holdAtWord = 0;
     var failure = asking("q").failure();
-    assertEquals(List.of(Failure.Kind.NETWORK, Failure.Fate.RUNNING), List.of(failure.kind(), failure.fate()));
+    assertEquals(
+        List.of(Failure.Kind.NETWORK, Failure.Fate.RUNNING),
+        List.of(failure.kind(), failure.fate()));
   }
 }

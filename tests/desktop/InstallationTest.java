@@ -5,25 +5,25 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import lib.core.Events;
-import lib.core.Failure;
-import lib.host.Host;
+
 import java.io.IOException;
-import lib.host.Json;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import lib.core.Question;
-import tests.support.Sandbox;
-import lib.core.Stop;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-
+import lib.core.Events;
+import lib.core.Failure;
+import lib.core.Question;
+import lib.core.Stop;
 import lib.desktop.DesktopBackend;
 import lib.desktop.Dump;
+import lib.host.Host;
+import lib.host.Json;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import tests.mac.StandInMac;
+import tests.support.Sandbox;
 
 class InstallationTest {
   @TempDir Path folder;
@@ -32,7 +32,17 @@ class InstallationTest {
   void offMacEverythingSaysSoAndExitsWithTwo() {
     assumeTrue(!Host.isMac(), "this is a Mac");
     var sandbox = new Sandbox(folder);
-    for (var line : List.of("dump", "caffeinate setup", "caffeinate remove --dry-run", "caffeinate status", "setup-caffeinate", "remove-caffeinate", "--backend desktop hello there", "status --backend desktop", "models --backend desktop")) {
+    for (var line :
+        List.of(
+            "dump",
+            "caffeinate setup",
+            "caffeinate remove --dry-run",
+            "caffeinate status",
+            "setup-caffeinate",
+            "remove-caffeinate",
+            "--backend desktop hello there",
+            "status --backend desktop",
+            "models --backend desktop")) {
       sandbox.run(line.split(" ")).expect(2).says("needs macOS");
     }
     sandbox.run("dump", "--depth", "0").expect(2).says("--depth");
@@ -48,8 +58,10 @@ class InstallationTest {
       var backend = new DesktopBackend(mac.os(), AppContract.QUICK);
       mac.install("Perplexity Comet.app", "ai.perplexity.comet", false);
       assertFalse(backend.isSetUp());
-      var failure = assertThrows(Failure.class, () -> backend.ask(Question.of("q"), Events.NONE, new Stop()));
-      assertEquals("The Perplexity app is not in /Applications or ~/Applications.", failure.getMessage());
+      var failure =
+          assertThrows(Failure.class, () -> backend.ask(Question.of("q"), Events.NONE, new Stop()));
+      assertEquals(
+          "The Perplexity app is not in /Applications or ~/Applications.", failure.getMessage());
       mac.install("Perplexity 2.app", "ai.perplexity.mac", false);
       assertEquals("ai.perplexity.mac", backend.status().get("app"));
       mac.install("Perplexity.app", "ai.perplexity.macv3", true);
@@ -65,17 +77,23 @@ class InstallationTest {
   void dumpHidesTheUsersWordsUnlessFull() throws IOException {
     try (var app = StandInApp.current(new Sandbox(folder))) {
       app.willAnswer("Claude is my secret\u001b[2J friend.", List.of());
-      new DesktopBackend(app.os(), AppContract.QUICK).ask(Question.of("secret"), Events.NONE, new Stop());
+      new DesktopBackend(app.os(), AppContract.QUICK)
+          .ask(Question.of("secret"), Events.NONE, new Stop());
       app.composer = "secret draft";
       app.sendLabel = "paper-plane";
       app.show(app.threads.getFirst());
       var tree = Dump.read(app.os(), 30, false);
       for (var hidden : List.of(Dump.outline(tree), Json.write(tree))) {
-        Stream.of("secret", "private", "Ada").forEach(word -> assertFalse(hidden.contains(word), hidden));
-        Stream.of("New Session", "paper-plane", "<6 characters>").forEach(word -> assertTrue(hidden.contains(word), hidden));
+        Stream.of("secret", "private", "Ada")
+            .forEach(word -> assertFalse(hidden.contains(word), hidden));
+        Stream.of("New Session", "paper-plane", "<6 characters>")
+            .forEach(word -> assertTrue(hidden.contains(word), hidden));
       }
       var full = Dump.outline(Dump.read(app.os(), 30, true));
-      assertTrue(full.contains("        AXButton description=\"Search\" value=\"On\" actions=[\"AXPress\"]\n"), full);
+      assertTrue(
+          full.contains(
+              "        AXButton description=\"Search\" value=\"On\" actions=[\"AXPress\"]\n"),
+          full);
       assertTrue(full.contains("private topic 1") && full.contains("my secret\\u001B[2J"), full);
     }
   }
@@ -83,13 +101,20 @@ class InstallationTest {
   @Test
   void dumpIsBoundedInDepthAndEndsOnLoops() throws IOException {
     try (var app = StandInApp.legacy(new Sandbox(folder))) {
-      assertTrue(Dump.outline(Dump.read(app.os(), 1, false)).endsWith("AXStandardWindow\" children_left_out=1\n"));
+      assertTrue(
+          Dump.outline(Dump.read(app.os(), 1, false))
+              .endsWith("AXStandardWindow\" children_left_out=1\n"));
       app.cyclic = true;
-      assertTrue(Dump.outline(Dump.read(app.os(), 63, false)).contains("AXStandardWindow\" cycle=true"));
+      assertTrue(
+          Dump.outline(Dump.read(app.os(), 63, false)).contains("AXStandardWindow\" cycle=true"));
       app.hasDisplay = false;
-      assertTrue(Dump.outline(Dump.read(app.os(), 63, false)).endsWith("\nAXApplication\n  AXApplication cycle=true\n"));
+      assertTrue(
+          Dump.outline(Dump.read(app.os(), 63, false))
+              .endsWith("\nAXApplication\n  AXApplication cycle=true\n"));
       app.quit();
-      assertEquals("The Perplexity app is not running.", assertThrows(Failure.class, () -> Dump.read(app.os(), 5, false)).getMessage());
+      assertEquals(
+          "The Perplexity app is not running.",
+          assertThrows(Failure.class, () -> Dump.read(app.os(), 5, false)).getMessage());
     }
   }
 }

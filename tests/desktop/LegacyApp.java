@@ -1,17 +1,16 @@
 package tests.desktop;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import java.util.ArrayList;
-import java.io.IOException;
-import java.util.List;
-import tests.support.Sandbox;
-import java.net.URI;
-
 import static tests.mac.Part.button;
 import static tests.mac.Part.group;
 import static tests.mac.Part.text;
 
+import java.io.IOException;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
 import tests.mac.Part;
+import tests.support.Sandbox;
 
 /** Plays {@code ai.perplexity.mac}, whose tree holds only the rows that are in view. */
 public final class LegacyApp extends StandInApp {
@@ -66,11 +65,16 @@ public final class LegacyApp extends StandInApp {
   @Override
   List<Part> window(List<Part> history) {
     var window = new Part("window", "AXWindow").with("AXSubrole", "AXStandardWindow");
-    var inputMethod = new Part("input method", "AXWindow").with("AXSubrole", "AXDialog").add(new Part("candidates", "AXTextArea"));
+    var inputMethod =
+        new Part("input method", "AXWindow")
+            .with("AXSubrole", "AXDialog")
+            .add(new Part("candidates", "AXTextArea"));
     var content = group("content");
     var scroller = group("scroller").add(group("library").add(history), content);
     if (!droppedOut) {
-      scroller.on("AXScrollDownByPage", () -> scroll(PAGE)).on("AXScrollUpByPage", () -> scroll(-PAGE));
+      scroller
+          .on("AXScrollDownByPage", () -> scroll(PAGE))
+          .on("AXScrollUpByPage", () -> scroll(-PAGE));
     }
     if (has(Fault.SIGNED_OUT)) {
       content.add(button("apple", "Continue with Apple", offence("signed in")));
@@ -100,7 +104,13 @@ public final class LegacyApp extends StandInApp {
   }
 
   private List<Part> home() {
-    var parts = new ArrayList<>(List.of(new Part("logo", "AXImage").with("AXDescription", "logo-stroke"), composer(), button("model", "model", () -> menu = "models"), button("attach", "attach", offence("opened the file panel"))));
+    var parts =
+        new ArrayList<>(
+            List.of(
+                new Part("logo", "AXImage").with("AXDescription", "logo-stroke"),
+                composer(),
+                button("model", "model", () -> menu = "models"),
+                button("attach", "attach", offence("opened the file panel"))));
     if (menu.isEmpty()) {
       parts.add(button("world", "world", () -> menu = "sources"));
     }
@@ -110,7 +120,9 @@ public final class LegacyApp extends StandInApp {
   private List<Part> results() {
     var turn = thread.getLast();
     var rows = rows();
-    var parts = new ArrayList<>(rows.subList(Math.min(top, rows.size()), Math.min(top + PAGE, rows.size())));
+    var parts =
+        new ArrayList<>(
+            rows.subList(Math.min(top, rows.size()), Math.min(top + PAGE, rows.size())));
     parts.add(composer());
     if (turn.isDone() || turn.stopped || has(Fault.QUOTA_SCREEN)) {
       parts.add(button("back", "chevron-left", this::goHome));

@@ -2,28 +2,29 @@ package tests.desktop;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import lib.core.Events;
 import lib.core.Failure;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
 import lib.core.Mode;
-import org.junit.jupiter.params.ParameterizedTest;
 import lib.core.Question;
-import tests.support.Sandbox;
-import java.util.Set;
 import lib.core.Source;
 import lib.core.Stop;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-
 import tests.desktop.StandInApp.Fault;
+import tests.support.Sandbox;
 
 class LegacyAppTest extends AppContract<LegacyApp> {
   private static final String LONG =
       IntStream.range(0, 70)
-          .mapToObj(i -> "Paragraph " + i + " says " + Integer.toHexString(i * 987_654_321) + ".[1]")
+          .mapToObj(
+              i -> "Paragraph " + i + " says " + Integer.toHexString(i * 987_654_321) + ".[1]")
           .collect(Collectors.joining("\n\n"));
 
   @Override
@@ -111,7 +112,9 @@ class LegacyAppTest extends AppContract<LegacyApp> {
 
   @Test
   void statusComesFromTwoPreferences() {
-    assertEquals("{mode=search, model=sonar_pro, app=ai.perplexity.mac, running=yes}", backend.status().toString());
+    assertEquals(
+        "{mode=search, model=sonar_pro, app=ai.perplexity.mac, running=yes}",
+        backend.status().toString());
     assertEquals(Set.of("currentSearchModeID", "currentSearchModeModelID_v2"), app.preferencesRead);
   }
 }

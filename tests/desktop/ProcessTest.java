@@ -3,28 +3,29 @@ package tests.desktop;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import org.junit.jupiter.api.AfterEach;
-import tests.support.Await;
-import org.junit.jupiter.api.BeforeEach;
-import tests.support.Child;
-import java.util.concurrent.CountDownLatch;
-import java.time.Duration;
-import lib.core.Events;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.util.concurrent.FutureTask;
+
 import java.io.IOException;
-import java.util.List;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
+import java.util.function.Function;
+import lib.core.Events;
 import lib.core.Question;
+import lib.core.Stop;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tests.api.StandInApi;
+import tests.desktop.StandInApp.Fault;
+import tests.mcp.RawClient;
+import tests.support.Await;
+import tests.support.Child;
 import tests.support.Result;
 import tests.support.Sandbox;
-import tests.api.StandInApi;
-import lib.core.Stop;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-
-import tests.desktop.StandInApp.Fault;
 
 /** Real processes that take the stand-in for the Mac they run on. */
 class ProcessTest {
@@ -49,10 +50,37 @@ class ProcessTest {
   void answersByDefaultAndFollowsUpFromAnotherProcess() {
     var first = sandbox.start("--json", "--model", "sonar", "what is 東京?").finish().ok().json();
     assertEquals("The answer to “what is 東京?” is number 0.[1]", first.get("answer").text());
-    assertEquals(List.of("desktop", "Sonar"), List.of(first.get("backend").text(), first.get("model").text()));
+    assertEquals(
+        List.of("desktop", "Sonar"),
+        List.of(first.get("backend").text(), first.get("model").text()));
     app.show(List.of());
-    sandbox.start("-c", "and more?").finish().ok().prints("“and more?” is number 1.[1]", "https://example.org/1");
+    sandbox
+        .start("-c", "and more?")
+        .finish()
+        .ok()
+        .prints("“and more?” is number 1.[1]", "https://example.org/1");
     assertEquals(1, app.threads.size());
+  }
+
+  @Test
+  void mcpSearchAnswersInTurnAndWarnsOfSleep() {
+    try (var client =
+        new RawClient(sandbox.builder(sandbox.command("mcp"))).connect(RawClient.CLASSIC)) {
+      var first = client.begin("search", "query", "one", "model", "GPT-5");
+      var second = client.begin("search", "query", "two");
+      var one = first.result().get("structuredContent");
+      var two = second.result().get("structuredContent");
+      assertTrue(one.get("answer").text().contains("“one"), one::toString);
+      assertTrue(two.get("answer").text().contains("“two"), two::toString);
+      assertEquals(
+          List.of("desktop", "GPT-5.4", "Best"),
+          List.of(one.get("backend").text(), one.get("model").text(), two.get("model").text()));
+      assertEquals(1, one.get("citations").items().size());
+      client.call("search", "query", "more", "thread_id", one.get("id").text());
+      assertEquals(List.of(3, 2), List.of(app.turns.size(), app.threads.size()));
+      Await.until("the warning is logged", () -> client.err().contains("pplx caffeinate setup"));
+      assertEquals(List.of(), client.strays());
+    }
   }
 
   @Test
@@ -70,7 +98,8 @@ class ProcessTest {
               }
             }
           };
-      var second = new FutureTask<>(() -> app.backend().ask(Question.of("second"), events, new Stop()));
+      var second =
+          new FutureTask<>(() -> app.backend().ask(Question.of("second"), events, new Stop()));
       Thread.startVirtualThread(second);
       waiting.await();
       assertEquals(1, app.turns.size());
@@ -95,7 +124,7 @@ class ProcessTest {
   void fallbackTakesOverFromSignedOutApp() throws Exception {
     app.faults.add(Fault.SIGNED_OUT);
     try (var api = new StandInApi()) {
-      api.serve(sandbox);
+      sandbox.env.putAll(api.environment());
       var answer = sandbox.start("--json", "--fallback", "api", "a question").finish().ok().json();
       assertEquals("api", answer.get("backend").text());
       assertTrue(answer.get("notes").toString().contains("signed out"));
@@ -106,10 +135,12 @@ class ProcessTest {
   void scriptsRunOnTheirOwnAndOnlyDumpLoadsNativeCode() throws IOException {
     var log = sandbox.root.resolve("classes.log");
     sandbox.jvmOptions.add("-Xlog:class+load:file=" + log);
-    Function<List<String>, Result> run = command -> new Child(sandbox.builder(command)).finish().ok();
+    Function<List<String>, Result> run =
+        command -> new Child(sandbox.builder(command)).finish().ok();
     run.apply(sandbox.command("dump", "--json")).prints("\"description\": \"New Session\"");
     assertTrue(Files.readString(log).contains("com.sun.jna."));
-    run.apply(sandbox.command("caffeinate", "setup")).prints("caffeinate is running", "It stays on");
+    run.apply(sandbox.command("caffeinate", "setup"))
+        .prints("caffeinate is running", "It stays on");
     assertFalse(Files.readString(log).contains("com.sun.jna."));
     run.apply(sandbox.command("pplx", "--dry-run", "a question")).prints("ai.perplexity.macv3");
     assertFalse(Files.readString(log).contains("com.sun.jna."));

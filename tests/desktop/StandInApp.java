@@ -1,23 +1,22 @@
 package tests.desktop;
 
+import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.util.Queue;
-import tests.support.Sandbox;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
-
 import lib.desktop.DesktopBackend;
 import lib.desktop.Patience;
 import tests.mac.Part;
 import tests.mac.StandInMac;
+import tests.support.Sandbox;
 
 /**
  * A Mac with a Perplexity app running on it. {@link #backend()} drives it from this JVM; for a real
@@ -45,6 +44,7 @@ public abstract class StandInApp extends StandInMac {
     MODES_LEAVE_NO_TRACE,
     FLAT_LAYOUT,
     QUESTION_HIDDEN,
+    QUESTION_IN_PARAGRAPHS,
     URL_STARTS_NEW_THREAD,
     SCROLLER_DROPS_OUT
   }
@@ -67,7 +67,10 @@ public abstract class StandInApp extends StandInMac {
     Turn(String question) {
       this.question = question;
       var script = scripts.poll();
-      text = script != null ? script.getKey() : "The answer to “" + question + "” is number " + number + ".[1]";
+      text =
+          script != null
+              ? script.getKey()
+              : "The answer to “" + question + "” is number " + number + ".[1]";
       urls = script != null ? script.getValue() : List.of("https://example.org/" + number);
       words = List.of(text.split("(?<=\\s)(?=\\S)"));
     }
@@ -173,7 +176,9 @@ public abstract class StandInApp extends StandInMac {
     for (var earlier : threads.reversed().subList(0, Math.min(threads.size(), 20))) {
       history.add(title("title" + earlier.getFirst().number, earlier));
     }
-    for (int room = elements - window(history).stream().mapToInt(Part::size).sum(); room > 0; room--) {
+    for (int room = elements - window(history).stream().mapToInt(Part::size).sum();
+        room > 0;
+        room--) {
       history.add(Part.button("old" + room, "private topic " + room, () -> {}));
     }
     return window(history);
@@ -183,7 +188,14 @@ public abstract class StandInApp extends StandInMac {
 
   @Override
   protected List<Part> draw() {
-    var state = List.of(thread.isEmpty() ? 0 : thread.getLast().wordsShown(), Set.copyOf(faults), elements, model, mode, chinese);
+    var state =
+        List.of(
+            thread.isEmpty() ? 0 : thread.getLast().wordsShown(),
+            Set.copyOf(faults),
+            elements,
+            model,
+            mode,
+            chinese);
     if (state.equals(lastDrawn)) {
       return null;
     }

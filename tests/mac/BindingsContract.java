@@ -5,18 +5,18 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import java.util.Arrays;
+
 import java.time.Duration;
-import lib.core.Failure;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.junit.jupiter.api.Test;
-
+import lib.core.Failure;
 import lib.mac.Clipboard;
 import lib.mac.MacOs;
 import lib.mac.Refs;
 import lib.mac.Snapshot;
+import org.junit.jupiter.api.Test;
 
 /** Holds for the real frameworks and for the stand-in alike. It needs no account and no grant. */
 abstract class BindingsContract {
@@ -43,11 +43,18 @@ abstract class BindingsContract {
     try (var refs = new Refs(frameworks)) {
       var board = Clipboard.open(frameworks, refs, pasteboard()).orElseThrow();
       var text = "public.utf8-plain-text";
-      var before = List.of(Map.of(text, "mine".getBytes(UTF_8), "org.example.private", new byte[] {0, -1}), Map.of("org.example.second", new byte[] {9}));
+      var before =
+          List.of(
+              Map.of(text, "mine".getBytes(UTF_8), "org.example.private", new byte[] {0, -1}),
+              Map.of("org.example.second", new byte[] {9}));
       for (var content : List.of(before, List.<Map<String, byte[]>>of())) {
         assertTrue(board.write(content));
         var loan =
-            Clipboard.borrow(frameworks, pasteboard(), Duration.ofSeconds(20), () -> board.write(List.of(Map.of(text, "東京 😀".getBytes(UTF_8)))));
+            Clipboard.borrow(
+                frameworks,
+                pasteboard(),
+                Duration.ofSeconds(20),
+                () -> board.write(List.of(Map.of(text, "東京 😀".getBytes(UTF_8)))));
         assertEquals(new Clipboard.Loan("東京 😀", true), loan);
         assertEquals(comparable(content), comparable(board.read(_ -> true).orElseThrow()));
       }
@@ -56,7 +63,12 @@ abstract class BindingsContract {
 
   private static List<String> comparable(List<Map<String, byte[]>> items) {
     return items.stream()
-        .map(item -> item.keySet().stream().sorted().map(type -> type + Arrays.toString(item.get(type))).toList().toString())
+        .map(item ->
+            item.keySet().stream()
+                .sorted()
+                .map(type -> type + Arrays.toString(item.get(type)))
+                .toList()
+                .toString())
         .toList();
   }
 
@@ -76,7 +88,8 @@ abstract class BindingsContract {
       assertEquals(List.of(), snapshot.windows());
       assertFalse(snapshot.application().isCycle());
     } catch (Failure failure) {
-      assertEquals(failure.getMessage(), assertThrows(Failure.class, os::requireGrant).getMessage());
+      assertEquals(
+          failure.getMessage(), assertThrows(Failure.class, os::requireGrant).getMessage());
     }
   }
 }

@@ -5,33 +5,33 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import lib.core.Failure;
-import java.nio.file.Files;
-import lib.host.Host;
-import java.io.IOException;
-import java.util.List;
-import tests.support.Needs;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import tests.support.Sandbox;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.params.provider.ValueSource;
 
 import com.sun.jna.Pointer;
 import com.sun.jna.ptr.PointerByReference;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import lib.core.Failure;
+import lib.host.Host;
 import lib.mac.Clipboard;
 import lib.mac.MacOs;
 import lib.mac.Snapshot;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import tests.support.Needs;
+import tests.support.Sandbox;
 
 class BindingsTest extends BindingsContract {
   private static final Duration LONG = Duration.ofSeconds(20);
@@ -66,12 +66,20 @@ class BindingsTest extends BindingsContract {
     var source = Files.readString(Needs.checkout().resolve("tests/mac/frameworks.c"));
     for (var method : Class.forName("lib.mac." + name).getDeclaredMethods()) {
       assertFalse(method.isVarArgs(), method::toString);
-      var declared = Pattern.compile("(?m)^(\\w[\\w *]*?)\\b" + method.getName() + "\\(([^)]*)\\) \\{").matcher(source);
+      var declared =
+          Pattern.compile("(?m)^(\\w[\\w *]*?)\\b" + method.getName() + "\\(([^)]*)\\) \\{")
+              .matcher(source);
       assertTrue(declared.find(), method::toString);
       assertEquals(
-          Stream.of((declared.group(1) + "," + declared.group(2)).replaceAll(",void$", "").split(",")).map(BindingsTest::width).collect(Collectors.joining(" ")),
+          Stream.of(
+                  (declared.group(1) + "," + declared.group(2)).replaceAll(",void$", "").split(","))
+              .map(BindingsTest::width)
+              .collect(Collectors.joining(" ")),
           Stream.concat(Stream.of(method.getReturnType()), Stream.of(method.getParameterTypes()))
-              .map(type -> type.isArray() || type == Pointer.class || type == PointerByReference.class ? "pointer" : type.getName())
+              .map(type ->
+                  type.isArray() || type == Pointer.class || type == PointerByReference.class
+                      ? "pointer"
+                      : type.getName())
               .collect(Collectors.joining(" ")),
           method::toString);
     }
@@ -128,7 +136,8 @@ class BindingsTest extends BindingsContract {
     Runnable copy =
         () -> {
           mac.clipboard.set(List.of());
-          CompletableFuture.delayedExecutor(30, TimeUnit.MILLISECONDS).execute(() -> mac.clipboard.fill("late"));
+          CompletableFuture.delayedExecutor(30, TimeUnit.MILLISECONDS)
+              .execute(() -> mac.clipboard.fill("late"));
         };
     assertEquals("late", Clipboard.borrow(os().frameworks(), LONG, copy).text());
     assertEquals(before, mac.clipboard.content());

@@ -5,25 +5,25 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.util.function.Consumer;
-import lib.core.Failure;
-import java.nio.file.Files;
 import java.io.IOException;
-import lib.host.Json;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import tests.support.Sandbox;
-import org.junit.jupiter.api.io.TempDir;
-import lib.host.Terminal;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-
+import java.util.List;
+import java.util.function.Consumer;
 import lib.cli.mac.Unattended;
+import lib.core.Failure;
+import lib.host.Json;
+import lib.host.Terminal;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import tests.support.Sandbox;
 
 class CaffeinateTest {
   private Sandbox sandbox;
@@ -71,11 +71,15 @@ class CaffeinateTest {
     assertTrue(said.matches("(?s).*without a password.*\\[y/N].*caffeinate remove\n"), said);
     assertTrue(run(steps -> steps.setUp(true)).contains("already running"));
     assertEquals(
-        Json.object("installed", true, "running", true, "screen_lock", "off", "saved_screen_lock", setting),
+        Json.object(
+            "installed", true, "running", true, "screen_lock", "off", "saved_screen_lock", setting),
         Json.parse(run(steps -> steps.status(true))).value());
     run(Unattended::remove);
     assertTrue(run(Unattended::remove).contains("not installed"));
-    assertEquals(List.of(setting, false, false, 2), List.of(system.screenLock, system.agentLoaded, Files.exists(plist), system.passwordPrompts));
+    assertEquals(
+        List.of(setting, false, false, 2),
+        List.of(
+            system.screenLock, system.agentLoaded, Files.exists(plist), system.passwordPrompts));
   }
 
   @Test
@@ -84,7 +88,9 @@ class CaffeinateTest {
     sandbox.terminal = Terminal.NONE;
     assertTrue(run(false, "y\n", steps -> steps.setUp(false)).contains("It stays on"));
     assertTrue(failure(steps -> steps.setUp(true)).contains("needs a terminal"));
-    assertEquals(List.of("300", 0, true), List.of(system.screenLock, system.passwordPrompts, system.agentLoaded));
+    assertEquals(
+        List.of("300", 0, true),
+        List.of(system.screenLock, system.passwordPrompts, system.agentLoaded));
   }
 
   @Test

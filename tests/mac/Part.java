@@ -1,11 +1,11 @@
 package tests.mac;
 
 import java.util.ArrayList;
-import java.util.function.Consumer;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** An element of a scripted app. It keeps its identity from one drawing to the next by its key. */
 public final class Part {

@@ -1,12 +1,11 @@
 package tests.mac;
 
 import java.nio.file.Path;
-import tests.support.Sandbox;
-import org.junit.jupiter.api.io.TempDir;
-
 import lib.mac.MacOs;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import tests.support.Sandbox;
 
 /** The bindings against macOS itself, on a pasteboard of its own. */
 @EnabledOnOs(value = OS.MAC, disabledReason = "needs macOS")

@@ -1,11 +1,11 @@
 package tests.mac;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-
 import tests.mac.Wire.Reply;
 
 /** The pasteboard server, with its rules: synchronise before reading, and clear before writing. */
@@ -27,7 +27,8 @@ public final class StandInClipboard {
     changes++;
     for (var item : content) {
       var flavours = new LinkedHashMap<String, byte[]>();
-      item.forEach((type, data) -> flavours.put(type, data.getBytes(java.nio.charset.StandardCharsets.ISO_8859_1)));
+      item.forEach((type, data) ->
+          flavours.put(type, data.getBytes(java.nio.charset.StandardCharsets.ISO_8859_1)));
       items.put(789_514L + items.size(), flavours);
     }
   }
@@ -46,7 +47,8 @@ public final class StandInClipboard {
     var content = new ArrayList<Map<String, String>>();
     for (var item : items.values()) {
       var flavours = new LinkedHashMap<String, String>();
-      item.forEach((type, data) -> flavours.put(type, new String(data, java.nio.charset.StandardCharsets.ISO_8859_1)));
+      item.forEach((type, data) ->
+          flavours.put(type, new String(data, java.nio.charset.StandardCharsets.ISO_8859_1)));
       content.add(flavours);
     }
     return content;
@@ -61,7 +63,8 @@ public final class StandInClipboard {
       case "change_count":
         return Reply.ok(changes);
       case "PasteboardCreate":
-        return Reply.error(arguments.getFirst().equals("com.apple.pasteboard.clipboard") ? 0 : -4960);
+        return Reply.error(
+            arguments.getFirst().equals("com.apple.pasteboard.clipboard") ? 0 : -4960);
       case "PasteboardClear":
         set(List.of());
         return Reply.ok(changes);
@@ -70,9 +73,14 @@ public final class StandInClipboard {
           return Reply.error(-25135);
         }
         var item = items.computeIfAbsent((Long) arguments.get(1), _ -> new LinkedHashMap<>());
-        return Reply.error(item.putIfAbsent((String) arguments.get(2), (byte[]) arguments.get(3)) == null ? 0 : -25134);
+        return Reply.error(
+            item.putIfAbsent((String) arguments.get(2), (byte[]) arguments.get(3)) == null
+                ? 0
+                : -25134);
       default:
-        return arguments.getFirst().equals(changes) ? read(function, arguments) : Reply.error(-25130);
+        return arguments.getFirst().equals(changes)
+            ? read(function, arguments)
+            : Reply.error(-25130);
     }
   }
 

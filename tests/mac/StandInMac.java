@@ -5,37 +5,37 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.concurrent.FutureTask;
-import java.util.HashMap;
-import lib.host.Host;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import tests.support.Sandbox;
-import java.util.Set;
-import java.io.UncheckedIOException;
 
 import com.sun.jna.NativeLibrary;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Channels;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import lib.host.Host;
 import lib.mac.MacOs;
 import tests.mac.StandInPrograms.Exit;
 import tests.mac.Wire.Ref;
 import tests.mac.Wire.Reply;
+import tests.support.Sandbox;
 
 /**
  * A Mac for the real JNA code to talk to, through frameworks.c, from this process or another. A
@@ -93,7 +93,9 @@ public class StandInMac implements AutoCloseable {
     root = sandbox.root.toRealPath().resolve("volume");
     // A socket's path must be short, which one inside the sandbox may not be.
     socket = Files.createTempDirectory(Path.of("/tmp"), "pplx").resolve("socket");
-    server = ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(UnixDomainSocketAddress.of(socket));
+    server =
+        ServerSocketChannel.open(StandardProtocolFamily.UNIX)
+            .bind(UnixDomainSocketAddress.of(socket));
     Volume.create(root, socket);
     sandbox.env.put("PATH", Volume.programs(root) + ":" + sandbox.env.get("PATH"));
     Thread.ofPlatform().daemon().start(new FutureTask<>(this::accept));
@@ -134,7 +136,9 @@ public class StandInMac implements AutoCloseable {
     var info =
         binaryInfo
             ? "bplist00_\u0010\u0012CFBundleIdentifier_\u0010" + id
-            : "<plist><dict>\n\t<key>CFBundleIdentifier</key>\n\t<string>" + id + "</string>\n</dict></plist>";
+            : "<plist><dict>\n\t<key>CFBundleIdentifier</key>\n\t<string>"
+                + id
+                + "</string>\n</dict></plist>";
     executable = Volume.installApp(bundle, info.getBytes(UTF_8));
   }
 
@@ -212,13 +216,18 @@ public class StandInMac implements AutoCloseable {
       case "run" -> {
         var words = arguments.stream().map(word -> new String((byte[]) word, UTF_8)).toList();
         var exit = run(words.getFirst(), words.subList(1, words.size()));
-        yield Reply.ok(List.of(exit.code(), exit.out().getBytes(UTF_8), exit.err().getBytes(UTF_8)));
+        yield Reply.ok(
+            List.of(exit.code(), exit.out().getBytes(UTF_8), exit.err().getBytes(UTF_8)));
       }
       case "AXIsProcessTrusted" -> Reply.error(granted ? 0 : 1);
       case "responsibility_get_pid_responsible_for_pid" -> Reply.ok(arguments.getFirst());
-      case "CFPreferencesCopyAppValue" -> Reply.ok(preference(arguments.get(0), (String) arguments.get(1)));
+      case "CFPreferencesCopyAppValue" ->
+          Reply.ok(preference(arguments.get(0), (String) arguments.get(1)));
       case "CGSessionCopyCurrentDictionary" ->
-          Reply.ok(overSsh ? null : Map.of(locked ? "CGSSessionScreenIsLocked" : "kCGSSessionOnConsoleKey", true));
+          Reply.ok(
+              overSsh
+                  ? null
+                  : Map.of(locked ? "CGSSessionScreenIsLocked" : "kCGSSessionOnConsoleKey", true));
       case "CGEventPostToPid" -> {
         if (arguments.equals(List.of(process.pid(), 53L, 1L, 0L))) {
           escaped();
@@ -229,7 +238,9 @@ public class StandInMac implements AutoCloseable {
         yield Reply.ok(null);
       }
       default ->
-          function.startsWith("AX") ? accessibility(function, arguments) : clipboard.call(function, arguments);
+          function.startsWith("AX")
+              ? accessibility(function, arguments)
+              : clipboard.call(function, arguments);
     };
   }
 
@@ -244,13 +255,22 @@ public class StandInMac implements AutoCloseable {
       case "launchctl" -> programs.launchctl(words);
       case "sysadminctl" -> programs.sysadminctl(words);
       case "ioreg" ->
-          new Exit(0, "\"IOConsoleUsers\" = ({\"kCGSSessionOnConsoleKey\"=Yes" + (locked ? ",\"CGSSessionScreenIsLocked\"=Yes" : "") + "})\n", "");
+          new Exit(
+              0,
+              "\"IOConsoleUsers\" = ({\"kCGSSessionOnConsoleKey\"=Yes"
+                  + (locked ? ",\"CGSSessionScreenIsLocked\"=Yes" : "")
+                  + "})\n",
+              "");
       case "defaults" -> {
         assertTrue(words.size() == 3 && words.getFirst().equals("read"), "read one key: " + words);
-        var value = words.get(1).equals(bundle + "/Contents/Info") ? bundleId : preference(words.get(1), words.get(2));
+        var value =
+            words.get(1).equals(bundle + "/Contents/Info")
+                ? bundleId
+                : preference(words.get(1), words.get(2));
         yield switch (value) {
           case null -> new Exit(1, "", "The domain/default pair does not exist\n");
-          case byte[] data -> new Exit(0, "{length = " + data.length + ", bytes = 0x7b22 ... 7d}\n", "");
+          case byte[] data ->
+              new Exit(0, "{length = " + data.length + ", bytes = 0x7b22 ... 7d}\n", "");
           default -> new Exit(0, value + "\n", "");
         };
       }

@@ -1,9 +1,9 @@
 package tests.mac;
 
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** What launchctl, sysadminctl and id print and return, quirks included. */

@@ -1,15 +1,14 @@
 package tests.mac;
 
-import lib.host.Host;
-
-import java.util.ArrayList;
-import tests.support.Child;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
-import tests.support.Needs;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import lib.host.Host;
+import tests.support.Child;
+import tests.support.Needs;
 
 /** The files of a stand-in Mac: its frameworks and system programs, built from frameworks.c. */
 final class Volume {
@@ -29,7 +28,20 @@ final class Volume {
       for (var kind : List.of(List.of("library", "-shared"), List.of("program", "-DPROGRAM"))) {
         var output = folder.resolve(kind.getFirst());
         output.toFile().deleteOnExit();
-        builds.add(new Child(new ProcessBuilder(cc, "-std=gnu11", "-Wall", "-fPIC", ownSymbols, "-pthread", kind.getLast(), "-o", output.toString(), source, "-ldl")));
+        builds.add(
+            new Child(
+                new ProcessBuilder(
+                    cc,
+                    "-std=gnu11",
+                    "-Wall",
+                    "-fPIC",
+                    ownSymbols,
+                    "-pthread",
+                    kind.getLast(),
+                    "-o",
+                    output.toString(),
+                    source,
+                    "-ldl")));
       }
       builds.forEach(build -> build.finish().ok());
       built = folder;
@@ -48,7 +60,8 @@ final class Volume {
       link(root.resolve("System/Library/Frameworks/" + name + ".framework/" + name), library(root));
     }
     link(root.resolve("usr/lib/libSystem.B.dylib"), library(root));
-    for (var name : List.of("open", "defaults", "launchctl", "sysadminctl", "ioreg", "id", "misuse")) {
+    for (var name :
+        List.of("open", "defaults", "launchctl", "sysadminctl", "ioreg", "id", "misuse")) {
       link(programs(root).resolve(name), own.resolve("program"));
     }
   }
@@ -63,7 +76,8 @@ final class Volume {
 
   /** Returns the app's executable. */
   static Path installApp(Path bundle, byte[] info) throws IOException {
-    var executable = Files.createDirectories(bundle.resolve("Contents/MacOS")).resolve("Perplexity");
+    var executable =
+        Files.createDirectories(bundle.resolve("Contents/MacOS")).resolve("Perplexity");
     Files.write(bundle.resolve("Contents/Info.plist"), info);
     return Files.copy(build().resolve("program"), executable, StandardCopyOption.COPY_ATTRIBUTES);
   }

@@ -1,17 +1,16 @@
 package tests.mac;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URI;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.io.OutputStream;
 import java.util.stream.Stream;
-import java.net.URI;
-
-import java.io.EOFException;
-import java.nio.ByteOrder;
 
 /** CoreFoundation values as frameworks.c sends them: four longs, then the payload. */
 final class Wire {
@@ -82,7 +81,10 @@ final class Wire {
       case URI url -> items(out, 'u', List.of(url.toString()));
       case List<?> list -> items(out, 'a', list);
       case Map<?, ?> map ->
-          items(out, 'm', map.entrySet().stream().flatMap(e -> Stream.of(e.getKey(), e.getValue())).toList());
+          items(
+              out,
+              'm',
+              map.entrySet().stream().flatMap(e -> Stream.of(e.getKey(), e.getValue())).toList());
       default -> throw new IllegalArgumentException(value.toString());
     }
   }

@@ -1,10 +1,10 @@
 package lib.cli.mac;
-import lib.mac.MacOs;
 
 import lib.cli.Action;
-import picocli.CommandLine.Command;
 import lib.cli.Context;
 import lib.cli.Group;
+import lib.mac.MacOs;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** The commands that keep an unattended Mac usable, and undo that. */

@@ -1,14 +1,14 @@
 package lib.cli.mac;
-import lib.desktop.Dump;
-import lib.mac.Element;
-import lib.mac.MacOs;
 
+import java.util.Map;
 import lib.cli.Action;
-import picocli.CommandLine.Command;
 import lib.cli.Context;
 import lib.core.Failure;
+import lib.desktop.Dump;
 import lib.host.Json;
-import java.util.Map;
+import lib.mac.Element;
+import lib.mac.MacOs;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** {@code dump}. */

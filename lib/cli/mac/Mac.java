@@ -1,10 +1,10 @@
 package lib.cli.mac;
-import lib.desktop.DesktopBackend;
 
-import lib.core.Backend;
-import lib.cli.Context;
 import java.util.List;
+import lib.cli.Context;
 import lib.cli.Menu;
+import lib.core.Backend;
+import lib.desktop.DesktopBackend;
 
 /** Hands the Mac app backend and its commands to the scripts. */
 public final class Mac {

@@ -1,12 +1,12 @@
 package lib.cli.mac;
+
+import java.util.Optional;
+import lib.core.Text;
+import lib.host.Host;
+import lib.host.Json;
 import lib.mac.Caffeinate;
 import lib.mac.MacOs;
 import lib.mac.ScreenLock;
-
-import lib.host.Host;
-import lib.host.Json;
-import java.util.Optional;
-import lib.core.Text;
 
 /** The steps of {@code caffeinate}, each reported as it is taken or, on a dry run, would be. */
 public final class Unattended {
@@ -14,7 +14,8 @@ public final class Unattended {
       """
       A locked screen hides the app's window from pplx, and a Mac locks when a remote session ends.
       With the lock off, anyone who can reach this Mac's keyboard or share its screen can use your
-      account, your files and every app you are signed in to, without a password.""";
+      account, your files and every app you are signed in to, without a password.\
+      """;
 
   private final Host host;
   private final Caffeinate agent;
@@ -32,7 +33,10 @@ public final class Unattended {
     if (agent.isUpToDate()) {
       say("caffeinate is already running.");
     } else if (dryRun) {
-      say("Would write " + agent.file() + " and start it, to run `caffeinate -dimsu` at each login.");
+      say(
+          "Would write "
+              + agent.file()
+              + " and start it, to run `caffeinate -dimsu` at each login.");
     } else {
       agent.install();
       say("caffeinate is running, and " + agent.file() + " starts it at each login.");
@@ -86,7 +90,9 @@ public final class Unattended {
     } else if (saved.isPresent()) {
       say("Would set the screen lock back to " + ScreenLock.describe(saved.get()) + ".");
     } else {
-      say("The screen lock is off, with no record that pplx did that. To turn it on, see System Settings > Lock Screen.");
+      say(
+          "The screen lock is off, with no record that pplx did that. To turn it on, see System"
+              + " Settings > Lock Screen.");
     }
   }
 
@@ -98,10 +104,14 @@ public final class Unattended {
       say(
           Json.pretty(
               Json.object(
-                  "installed", agent.isInstalled(),
-                  "running", running,
-                  "screen_lock", setting,
-                  "saved_screen_lock", saved.orElse(null))));
+                  "installed",
+                  agent.isInstalled(),
+                  "running",
+                  running,
+                  "screen_lock",
+                  setting,
+                  "saved_screen_lock",
+                  saved.orElse(null))));
     } else {
       say("launch agent: " + (agent.isInstalled() ? agent.file() : "not installed"));
       say("caffeinate: " + (running ? "running" : "not running"));
