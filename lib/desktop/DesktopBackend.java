@@ -254,10 +254,17 @@ public final class DesktopBackend implements Backend {
   public List<Choice> models() {
     // The question ahead in the queue may be research, and an MCP client would give up first.
     Stop limit = new Stop();
-    CompletableFuture.delayedExecutor(patience.launch().toMillis() * 2, TimeUnit.MILLISECONDS)
-        .execute(limit::detach);
+    Events waiting =
+        new Events() {
+          @Override
+          public void progress(String activity) {
+            CompletableFuture.delayedExecutor(
+                    patience.launch().toMillis() * 3 / 2, TimeUnit.MILLISECONDS)
+                .execute(limit::detach);
+          }
+        };
     try {
-      return visit(App.require(mac()), Events.NONE, limit, (_, flow) -> flow.models());
+      return visit(App.require(mac()), waiting, limit, (_, flow) -> flow.models());
     } catch (Failure failure) {
       throw failure.kind() == Failure.Kind.INTERRUPTED && !Thread.currentThread().isInterrupted()
           ? Failure.network("The app is busy, so its models cannot be read.", "Try again later.")

@@ -53,15 +53,10 @@ public final class Clipboard {
    * Neither a stop nor the end of the process cuts it short, as the app's write would land anyway.
    */
   public static Loan borrow(Frameworks frameworks, Duration wait, Runnable copy) {
-    return borrow(frameworks, SYSTEM, wait, copy);
-  }
-
-  /** The same, on the pasteboard of that name. */
-  public static Loan borrow(Frameworks frameworks, String name, Duration wait, Runnable copy) {
     synchronized (IN_USE) {
       try (Stop.Registration _ = Shutdown.onExit(Clipboard::awaitReturn);
           Refs refs = new Refs(frameworks)) {
-        return open(frameworks, refs, name)
+        return open(frameworks, refs)
             .filter(_ -> !Shutdown.hasBegun())
             .map(clipboard -> clipboard.lend(wait, copy))
             .orElse(new Loan("", true));
@@ -69,10 +64,11 @@ public final class Clipboard {
     }
   }
 
-  /** A pasteboard, usable until {@code refs} closes; empty where this process may not have one. */
-  public static Optional<Clipboard> open(Frameworks frameworks, Refs refs, String name) {
+  /** The clipboard, usable until {@code refs} closes; empty where this process may not have one. */
+  public static Optional<Clipboard> open(Frameworks frameworks, Refs refs) {
     return Optional.ofNullable(
-            refs.copy(out -> frameworks.services.PasteboardCreate(refs.string(name), out)).value())
+            refs.copy(out -> frameworks.services.PasteboardCreate(refs.string(SYSTEM), out))
+                .value())
         .map(board -> new Clipboard(frameworks, refs, board));
   }
 

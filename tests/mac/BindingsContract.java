@@ -22,8 +22,8 @@ import org.junit.jupiter.api.Test;
 abstract class BindingsContract {
   abstract MacOs os();
 
-  /** The pasteboard that the test may overwrite. */
-  abstract String pasteboard();
+  /** Has another process put this on the clipboard. */
+  abstract void copyElsewhere(String text);
 
   @Test
   void stringsArraysAndDataSurviveTheRoundTrip() {
@@ -40,23 +40,29 @@ abstract class BindingsContract {
   @Test
   void clipboardIsLentAndEveryFlavourComesBack() {
     var frameworks = os().frameworks();
+    var items =
+        List.of(
+            Map.of(
+                "public.utf8-plain-text",
+                "mine".getBytes(UTF_8),
+                "org.example.private",
+                new byte[] {0, -1}),
+            Map.of("org.example.second", new byte[] {9}));
     try (var refs = new Refs(frameworks)) {
-      var board = Clipboard.open(frameworks, refs, pasteboard()).orElseThrow();
-      var text = "public.utf8-plain-text";
-      var before =
-          List.of(
-              Map.of(text, "mine".getBytes(UTF_8), "org.example.private", new byte[] {0, -1}),
-              Map.of("org.example.second", new byte[] {9}));
-      for (var content : List.of(before, List.<Map<String, byte[]>>of())) {
-        assertTrue(board.write(content));
-        var loan =
-            Clipboard.borrow(
-                frameworks,
-                pasteboard(),
-                Duration.ofSeconds(20),
-                () -> board.write(List.of(Map.of(text, "東京 😀".getBytes(UTF_8)))));
-        assertEquals(new Clipboard.Loan("東京 😀", true), loan);
-        assertEquals(comparable(content), comparable(board.read(_ -> true).orElseThrow()));
+      var board = Clipboard.open(frameworks, refs).orElseThrow();
+      var developers = board.read(_ -> true).orElseThrow();
+      try {
+        for (var content : List.of(items, List.<Map<String, byte[]>>of())) {
+          assertTrue(board.write(content));
+          var loan =
+              Clipboard.borrow(frameworks, Duration.ofSeconds(20), () -> copyElsewhere("東京 😀"));
+          assertEquals(new Clipboard.Loan("東京 😀", true), loan);
+          // macOS may offer further flavours of the text.
+          var after = board.read(type -> items.stream().anyMatch(item -> item.containsKey(type)));
+          assertEquals(comparable(content), comparable(after.orElseThrow()));
+        }
+      } finally {
+        board.write(developers);
       }
     }
   }

@@ -55,8 +55,8 @@ class BindingsTest extends BindingsContract {
   }
 
   @Override
-  String pasteboard() {
-    return "com.apple.pasteboard.clipboard";
+  void copyElsewhere(String text) {
+    mac.clipboard.setText(text);
   }
 
   /** Linux forgives what Apple silicon would not: varargs, and types of the wrong width. */
