@@ -143,7 +143,8 @@ public final class Agent {
           command.isBlank()
               ? LocalCommand.REFUSED + "the request is not valid JSON with a \"command\" string"
               : LocalCommand.run(host, command, share, LocalCommand.MAX_TIME, stop);
-      view.step(label + (output.startsWith(LocalCommand.REFUSED) ? " (refused)" : ""));
+      boolean refused = output.lines().allMatch(line -> line.startsWith(LocalCommand.REFUSED));
+      view.step(label + (refused ? " (refused)" : ""));
       room -= output.length();
       outputs.add(output);
     }

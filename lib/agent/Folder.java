@@ -50,12 +50,19 @@ public final class Folder {
   }
 
   private final Host host;
+  private final Runnable pace;
   private final Path root;
   private final Path state;
   private final Map<Path, Ignores> ignores = new HashMap<>();
 
   public Folder(Host host) {
+    this(host, () -> {});
+  }
+
+  /** {@code pace} runs before each name of a listing, and may throw to end it. */
+  Folder(Host host, Runnable pace) {
     this.host = host;
+    this.pace = pace;
     root = resolved(host.directory());
     state = resolved(host.home());
   }
@@ -139,6 +146,7 @@ public final class Folder {
     }
     try (DirectoryStream<Path> paths = Files.newDirectoryStream(folder.real())) {
       for (Path path : paths) {
+        pace.run();
         Entry entry = child(folder, path, true);
         if (entry != null) {
           entries.add(entry);

@@ -44,6 +44,9 @@ final class Glob {
   /** The pattern without its escapes, when it has no wildcard. */
   private final @Nullable String literal;
 
+  /** The plain text after the last wildcard, which rules most names out at once. */
+  private final String ending;
+
   private final boolean anyDepth;
 
   Glob(String pattern) {
@@ -57,10 +60,12 @@ final class Glob {
       int end = c == '[' ? bracket(pattern, at, "!^", true, ranges) : -1;
       if (end > 0) {
         parts.add(new Part(ranges, "!^".indexOf(pattern.charAt(at + 1)) >= 0, false));
+        plain.setLength(0);
         wild = true;
         at = end;
       } else if (c == '*' || c == '?') {
         parts.add(new Part(List.of(), true, c == '*'));
+        plain.setLength(0);
         wild = true;
         at++;
       } else {
@@ -72,7 +77,8 @@ final class Glob {
         at += Character.charCount(c);
       }
     }
-    literal = wild ? null : plain.toString();
+    ending = plain.toString();
+    literal = wild ? null : ending;
   }
 
   /**
@@ -88,7 +94,8 @@ final class Glob {
     boolean afterSingle = false;
     int at = first;
     while (at < pattern.length() && (at == first || pattern.charAt(at) != ']')) {
-      int close = pattern.startsWith("[:", at) ? pattern.indexOf(":]", at + 2) : -1;
+      int limit = Math.min(pattern.length(), at + "[:xdigit:]".length());
+      int close = pattern.startsWith("[:", at) ? pattern.indexOf(":]", at + 2, limit) : -1;
       String named = close < 0 ? null : CLASSES.get(pattern.substring(at + 2, close));
       if (named != null) {
         named.chars().forEach(ranges::add);
@@ -127,6 +134,9 @@ final class Glob {
   boolean matches(String name) {
     if (literal != null) {
       return literal.equals(name);
+    }
+    if (!name.endsWith(ending)) {
+      return false;
     }
     int part = 0;
     int at = 0;

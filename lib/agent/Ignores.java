@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** What git ignores inside one folder: the rules of that folder, then those from above it. */
 final class Ignores {
   private static final int MAX_BYTES = 1 << 20;
+  private static final int MAX_RULE_CHARS = 2000;
 
   private record Rule(List<Glob> pattern, boolean anchored, boolean foldersOnly, boolean keeps) {}
 
@@ -81,6 +82,9 @@ final class Ignores {
   }
 
   private void add(String line) {
+    if (line.length() > MAX_RULE_CHARS && !line.startsWith("#")) {
+      throw new Refused("one of git's ignore rules is too long to follow");
+    }
     int end = line.length();
     while (end > 0 && line.charAt(end - 1) == ' ' && !line.startsWith("\\", end - 2)) {
       end--;

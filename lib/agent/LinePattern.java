@@ -2,6 +2,7 @@ package lib.agent;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -20,9 +21,13 @@ final class LinePattern {
 
   private final Pattern pattern;
   private final Output out;
+  private final boolean anyCase;
+  private final List<String> needed;
+  private Needles needles = new Needles(null);
 
   LinePattern(String typed, boolean extended, boolean anyCase, Output out) {
     this.out = out;
+    this.anyCase = anyCase;
     if (typed.length() > MAX_CHARS) {
       throw new Refused("the pattern is over " + MAX_CHARS + " characters");
     }
@@ -35,10 +40,18 @@ final class LinePattern {
     } catch (PatternSyntaxException e) {
       throw new Refused("the pattern is not valid: " + e.getDescription());
     }
+    needed = needles.finish().stream().map(this::folded).toList();
+  }
+
+  private String folded(String text) {
+    return anyCase ? text.toLowerCase(Locale.ROOT) : text;
   }
 
   /** Hands over each matching line with its number, for as long as {@code found} returns true. */
   void search(String text, java.util.function.BiPredicate<Integer, String> found) {
+    if (!needed.isEmpty() && needed.stream().noneMatch(folded(text)::contains)) {
+      return;
+    }
     Matcher matcher = pattern.matcher(new Watched(text)).useTransparentBounds(true);
     int start = 0;
     for (int number = 1; start < text.length(); number++) {
@@ -55,7 +68,7 @@ final class LinePattern {
     }
   }
 
-  private static String translate(String typed, boolean extended) {
+  private String translate(String typed, boolean extended) {
     StringBuilder java = new StringBuilder();
     boolean repeatable = false;
     boolean opening = true;
@@ -75,6 +88,7 @@ final class LinePattern {
         }
         java.append(c == '{' ? "{0" + count.group().replace("\\", "") : Character.toString(c));
         at = c == '{' ? count.end() : at;
+        needles.repeated();
         repeatable = false;
       } else if (special && (c == '(' || c == '|')) {
         at += c == '(' && extended && typed.startsWith("?:", at) ? 2 : 0;
@@ -82,10 +96,16 @@ final class LinePattern {
           throw new Refused("the pattern has (?, which grep -E does not know");
         }
         java.append(c == '(' ? GROUP : "|");
+        if (c == '(') {
+          needles = needles.open();
+        } else {
+          needles.or();
+        }
         repeatable = false;
         opening = true;
       } else if (special && c == '[') {
         at = bracket(typed, at, java);
+        needles.other();
         repeatable = true;
       } else if (escaped ? "bB<>".indexOf(c) >= 0 : isAnchor(typed, at, extended, wasOpening)) {
         java.append(
@@ -112,14 +132,20 @@ final class LinePattern {
     return (c == '^' && (extended || opening)) || (c == '$' && (extended || closing));
   }
 
-  private static String atom(int c, boolean escaped, boolean special) {
+  private String atom(int c, boolean escaped, boolean special) {
     if (escaped && c >= '1' && c <= '9') {
       throw new Refused("the pattern has a back-reference, which is not supported");
     }
-    if (escaped && "wWsSdDt".indexOf(c) >= 0) {
-      return "\\" + Character.toString(c);
+    if (escaped ? "wWsSdDt".indexOf(c) >= 0 : c == '.') {
+      needles.other();
+      return (escaped ? "\\" : "") + Character.toString(c);
     }
-    return special && c == ')' ? "))" : special && c == '.' ? "." : literal(c);
+    if (special && c == ')') {
+      needles = needles.close();
+      return "))";
+    }
+    needles.literal(c);
+    return literal(c);
   }
 
   private static int bracket(String typed, int after, StringBuilder java) {

@@ -1,13 +1,12 @@
 package lib.agent;
 
 import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.StringTokenizer;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import lib.agent.Folder.Entry;
 import lib.agent.Words.Word;
@@ -30,11 +29,13 @@ public final class LocalCommand {
   private final Folder folder;
   private final Output out;
   private final Walk walk;
+  private final Listing listing;
 
   private LocalCommand(Folder folder, Output out) {
     this.folder = folder;
     this.out = out;
     walk = new Walk(folder, out);
+    listing = new Listing(folder, out, walk);
   }
 
   /** What the command prints, or why it was refused. Throws only when {@code stop} is requested. */
@@ -42,7 +43,7 @@ public final class LocalCommand {
     Output out = new Output(maxChars, maxTime, stop);
     String ending = "";
     try {
-      new LocalCommand(new Folder(host), out).run(Words.split(command));
+      new LocalCommand(new Folder(host, out::checkTime), out).run(Words.split(command));
     } catch (Refused refused) {
       ending = REFUSED + Text.brief(String.valueOf(refused.getMessage()), 400);
     } catch (InvalidPathException e) {
@@ -61,9 +62,9 @@ public final class LocalCommand {
       case "head" -> head(new Arguments(words, "", "n"));
       case "tail" -> tail(new Arguments(words, "", "n"));
       case "grep" -> grep(new Arguments(words, "rinlE", ""));
-      case "ls" -> list(new Arguments(words, "la", ""));
-      case "find" -> find(words);
-      case "tree" -> tree(new Arguments(words, "", "L"));
+      case "ls" -> listing.list(new Arguments(words, "la", ""));
+      case "find" -> listing.find(words);
+      case "tree" -> listing.tree(new Arguments(words, "", "L"));
       case "wc" -> count(new Arguments(words, "l", ""));
       case "file" -> walk.each(files(new Arguments(words, "", "")), this::describe);
       // The real path would give away the user's name, and no command needs it.
@@ -79,14 +80,6 @@ public final class LocalCommand {
     return arguments.operands();
   }
 
-  private static boolean isJust(Entry entry, List<Word> operands) {
-    return operands.isEmpty()
-        || (operands.size() == 1
-            && Path.of(operands.getFirst().text())
-                .normalize()
-                .equals(Path.of(entry.path()).normalize()));
-  }
-
   private String text(Entry file) {
     String text = folder.read(file);
     if (text == null) {
@@ -100,7 +93,7 @@ public final class LocalCommand {
         files(arguments),
         file -> {
           String text = text(file);
-          if (!isJust(file, arguments.operands())) {
+          if (!Walk.isJust(file, arguments.operands())) {
             out.line("==> " + file.path() + " <==");
           }
           part.apply(text).forEach(out::line);
@@ -143,7 +136,7 @@ public final class LocalCommand {
                   search(pattern, arguments, entry, text == null ? "" : text, true);
                 });
           } else {
-            search(pattern, arguments, start, text(start), !isJust(start, paths));
+            search(pattern, arguments, start, text(start), !Walk.isJust(start, paths));
           }
         });
   }
@@ -163,77 +156,6 @@ public final class LocalCommand {
         });
   }
 
-  private void list(Arguments arguments) {
-    walk.each(
-        arguments.operands(),
-        start -> {
-          if (start.isFolder() && !isJust(start, arguments.operands())) {
-            out.line(start.path() + ":");
-          }
-          for (Entry entry : start.isFolder() ? folder.list(start) : List.of(start)) {
-            if (arguments.has('a') || !start.isFolder() || !entry.name().startsWith(".")) {
-              String size = entry.isFolder() ? "-" : Long.toString(entry.size());
-              out.line(
-                  (arguments.has('l')
-                          ? " ".repeat(Math.max(0, 9 - size.length())) + size + " "
-                          : "")
-                      + entry.marked(start.isFolder() ? entry.name() : entry.path()));
-            }
-          }
-        });
-  }
-
-  private void find(List<Word> words) {
-    int at = 1;
-    while (at < words.size() && !words.get(at).text().startsWith("-")) {
-      at++;
-    }
-    List<Word> starts = words.subList(1, at);
-    List<Predicate<Entry>> tests = new ArrayList<>();
-    int depth = Integer.MAX_VALUE;
-    for (; at < words.size(); at += 2) {
-      String flag = words.get(at).text();
-      String value = at + 1 < words.size() ? words.get(at + 1).text() : "";
-      if (flag.equals("-name") && !value.isEmpty()) {
-        Glob glob = new Glob(value);
-        tests.add(entry -> glob.matches(entry.name()));
-      } else if (flag.equals("-type") && value.matches("[fd]")) {
-        tests.add(entry -> entry.isFolder() == value.equals("d"));
-      } else if (flag.equals("-maxdepth")) {
-        depth = Arguments.number(value);
-      } else {
-        throw new Refused(
-            "find does not take " + flag + " there; it takes -name GLOB, -type f|d, -maxdepth N");
-      }
-    }
-    int maxDepth = depth;
-    walk.each(
-        starts,
-        start ->
-            walk.below(
-                start,
-                maxDepth,
-                (entry, _) -> {
-                  if (tests.stream().allMatch(test -> test.test(entry))) {
-                    out.line(entry.path());
-                  }
-                }));
-  }
-
-  private void tree(Arguments arguments) {
-    int maxDepth = Arguments.number(arguments.value('L', "999999"));
-    walk.each(
-        arguments.operands(),
-        start ->
-            walk.below(
-                start,
-                maxDepth,
-                (entry, depth) ->
-                    out.line(
-                        "  ".repeat(depth)
-                            + entry.marked(depth == 0 ? entry.path() : entry.name()))));
-  }
-
   private void count(Arguments arguments) {
     List<long[]> counted = new ArrayList<>();
     Function<long[], String> shown =
@@ -243,8 +165,7 @@ public final class LocalCommand {
         file -> {
           String text = text(file);
           long lines = text.chars().filter(c -> c == '\n').count();
-          counted.add(
-              new long[] {lines, new java.util.StringTokenizer(text).countTokens(), file.size()});
+          counted.add(new long[] {lines, new StringTokenizer(text).countTokens(), file.size()});
           out.line(shown.apply(counted.getLast()) + file.path());
         });
     if (counted.size() > 1) {

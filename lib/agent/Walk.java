@@ -1,5 +1,6 @@
 package lib.agent;
 
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,15 @@ final class Walk {
     for (Word operand : operands) {
       reporting(() -> expand(operand).forEach(entry -> visit(entry, action)));
     }
+  }
+
+  /** Whether the operands name this entry and no other, so that it needs no heading. */
+  static boolean isJust(Entry entry, List<Word> operands) {
+    return operands.isEmpty()
+        || (operands.size() == 1
+            && Path.of(operands.getFirst().text())
+                .normalize()
+                .equals(Path.of(entry.path()).normalize()));
   }
 
   /** The entry and all below it, each with its depth. Links to folders are not entered. */

@@ -5,8 +5,10 @@
 //SOURCES Glob.java
 //SOURCES Ignores.java
 //SOURCES LinePattern.java
+//SOURCES Listing.java
 //SOURCES LocalCommand.java
 //SOURCES Mentions.java
+//SOURCES Needles.java
 //SOURCES Output.java
 //SOURCES Refused.java
 //SOURCES Requests.java

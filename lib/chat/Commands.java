@@ -21,9 +21,11 @@ import lib.core.Source;
 import lib.core.Stop;
 import lib.core.Text;
 import lib.host.Host;
+import lib.host.Terminal;
 import lib.render.AnswerView;
-import lib.render.Columns;
+import lib.render.Line;
 import lib.render.Messages;
+import lib.render.Style;
 
 /** The slash commands. */
 final class Commands {
@@ -34,7 +36,7 @@ final class Commands {
           command("/model", "Choose the model"),
           command("/backend", "Choose the way to Perplexity"),
           command("/new", "Start a new conversation"),
-          command("/sources", "Show all of the last answer's; with a list, choose what to search"),
+          command("/sources", "Show the last answer's sources, or choose what to search"),
           command("/save", "Write the conversation to the file that you name"),
           command("/logout", "Forget the web app's login"),
           command("/help", "Show this"),
@@ -43,6 +45,7 @@ final class Commands {
   /** A path such as /etc/hosts starts a question, and so does an unknown word after a space. */
   private static final Pattern FORM = Pattern.compile("/[A-Za-z?]*(\\s.*)?", Pattern.DOTALL);
 
+  private static final int HELP_MARGIN = 16;
   private static final Set<String> LEAVING = Set.of("exit", "quit", "/exit", "/quit");
 
   private final Host host;
@@ -217,6 +220,15 @@ final class Commands {
     rows.add(List.of("@file", "Send that file with the question"));
     rows.add(List.of("", ""));
     rows.addAll(console.keys());
-    Columns.print(host, rows);
+    int columns = host.terminal().size().columns();
+    for (List<String> row : rows) {
+      String margin = row.getFirst();
+      for (Line line :
+          Line.of(row.getLast(), Style.PLAIN).wrap(Math.max(8, columns - HELP_MARGIN))) {
+        Line whole = Line.of(margin + " ".repeat(HELP_MARGIN - margin.length()), Style.ACCENT);
+        host.out().print(whole.add(line).paint(host.hasColour(Terminal.Stream.OUT)) + "\n");
+        margin = "";
+      }
+    }
   }
 }

@@ -22,6 +22,7 @@ import picocli.CommandLine.Option;
 /** JLine's editor, set up for prose: no character of a message is special. */
 final class Editor extends LineReaderImpl {
   private static final String PASTE_END = "\033[201~";
+  private static final long PASTE_GAP_MILLIS = 10;
 
   private final TypedLines typed;
 
@@ -98,8 +99,17 @@ final class Editor extends LineReaderImpl {
       return insert("\n");
     }
     // A terminal that does not mark a paste sends its lines at once, each a paid question.
-    if (bindingReader.peekCharacter(5) >= 0 && !Commands.isCommand(buf.toString())) {
-      return insert("\n");
+    int next = bindingReader.peekCharacter(PASTE_GAP_MILLIS);
+    if ((next >= ' ' || Character.isWhitespace(next)) && !Commands.isCommand(buf.toString())) {
+      StringBuilder rest = new StringBuilder("\r");
+      while (bindingReader.peekCharacter(PASTE_GAP_MILLIS) >= 0) {
+        rest.appendCodePoint(bindingReader.readCharacterBuffered());
+      }
+      insertPasted(rest.toString().replaceAll("\\e[\\[O][\\d;]*[@-~]", ""));
+      if ("\r\n".indexOf(rest.charAt(rest.length() - 1)) < 0) {
+        return true;
+      }
+      buf.backspace();
     }
     callWidget(ACCEPT_LINE);
     return true;
@@ -109,14 +119,18 @@ final class Editor extends LineReaderImpl {
   private boolean paste() {
     StringBuilder text = new StringBuilder();
     while (text.indexOf(PASTE_END, text.length() - PASTE_END.length()) < 0) {
-      int c = bindingReader.readCharacter();
+      int c = bindingReader.readCharacterBuffered();
       if (c < 0) {
         return false;
       }
       text.appendCodePoint(c);
     }
     text.setLength(text.length() - PASTE_END.length());
-    return insert(Text.printable(text.toString().replace("\r\n", "\n").replace('\r', '\n')));
+    return insertPasted(text.toString());
+  }
+
+  private boolean insertPasted(String text) {
+    return insert(Text.printable(text.replace("\r\n", "\n").replace('\r', '\n')));
   }
 
   private boolean insert(String text) {

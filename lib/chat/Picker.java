@@ -82,8 +82,11 @@ final class Picker {
     lines.add(Line.of(title, Style.BOLD).add("  " + place + "↑ ↓ Enter Escape", Style.DIM));
     for (int i = first; i < first + rows; i++) {
       Line line = label(choices.get(i), i == selected);
-      line.add(" ".repeat(widest - line.width() + 2), Style.PLAIN);
-      lines.add(line.add(Text.oneLine(choices.get(i).detail()), Style.DIM));
+      if (widest + 12 < host.terminal().size().columns()) {
+        line.add(" ".repeat(widest - line.width() + 2), Style.PLAIN)
+            .add(Text.oneLine(choices.get(i).detail()), Style.DIM);
+      }
+      lines.add(line);
     }
     return lines;
   }

@@ -53,16 +53,19 @@ class AgentTest {
   @Test
   void readsThenAnswersWithTheCostOfEveryRound() {
     calls("ls src", "cat .env");
-    calls("cat src/Main.java");
+    calls("cat .env src/Main.java");
     var result = pplx.run("--agent", "--json", "what is Main?").ok();
     result.says(
-        "sent to it", "Round 1/4: ls src", "cat .env (refused)", "Round 2/4: cat src/Main.java");
+        "sent to it",
+        "Round 1/4: ls src",
+        "cat .env (refused)",
+        "Round 2/4: cat .env src/Main.java\n");
     assertEquals(Script.standard().text, result.json().get("answer").text());
     assertEquals(0.00303, result.json().get("cost_usd").decimalOrNull());
     assertEquals(List.of(), result.json().get("notes").texts());
     assertEquals("Main.java", outputs().get(0));
     assertTrue(outputs().get(1).startsWith("refused: .env is not available"));
-    assertEquals("class Main {}", outputs().get(2));
+    assertTrue(outputs().get(2).endsWith("==> src/Main.java <==\nclass Main {}"));
     for (var post : api.posts()) {
       var tools = post.json().get("tools").items();
       assertEquals("fast", post.json().get("effort").text());

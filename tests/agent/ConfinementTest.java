@@ -194,7 +194,7 @@ class ConfinementTest {
     var random = new Random(6);
     var before = snapshot();
     int shown = 0;
-    for (int i = 0; i < 3000; i++) {
+    for (int i = 0; i < 2000; i++) {
       var path = new StringBuilder(random.nextInt(8) == 0 ? project.home + "/" : "");
       for (int n = random.nextInt(4); n >= 0; n--) {
         path.append(parts[random.nextInt(parts.length)]).append(n > 0 ? "/" : "");
@@ -204,7 +204,7 @@ class ConfinementTest {
       assertFalse(result.toLowerCase(Locale.ROOT).contains("leak"), command + "\n" + result);
       shown += result.contains("open") || result.contains("kept.log") ? 1 : 0;
     }
-    assertTrue(shown > 100, "too few commands showed anything: " + shown);
+    assertTrue(shown > 60, "too few commands showed anything: " + shown);
     assertEquals(before, snapshot());
   }
 

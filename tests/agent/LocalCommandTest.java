@@ -155,14 +155,14 @@ class LocalCommandTest {
   @ParameterizedTest
   @ValueSource(strings = {"(.*a){30}b", "((((){999}){999}){999}){999}b", "((|)(|)(|)){99}b"})
   void slowPatternsEndAtTheTimeLimit(String pattern) {
-    project.with("slow.txt", "a".repeat(200) + "\n");
+    project.with("slow.txt", "a".repeat(200) + "\nb\n");
     var result = project.run("grep -E '" + pattern + "' slow.txt", Duration.ofMillis(200));
-    assertTrue(result.contains("time limit") || result.equals("[no output]"), result);
+    assertTrue(result.contains("time limit") || result.equals("b"), result);
   }
 
   @Test
   void patternsThatOverflowTheStackAreRefused() {
-    project.with("slow.txt", "ab".repeat(500_000));
+    project.with("slow.txt", "ab".repeat(500_000) + "c");
     assertTrue(project.run("grep -E '(a|b)*c' slow.txt").startsWith("refused: the pattern"));
   }
 
@@ -187,10 +187,24 @@ class LocalCommandTest {
     project.with("t", "\nab\na b\nAB\naab\nb+a\na|b\n(a)\nba.\n1a2\na{2}\nb]\n");
     var atoms =
         List.of(
-            "a", "b", ".", "[ab]", "[^a]", "[]a]", "[[:upper:]0-9]", "\\.", " ", "(a|b)", "(ab)");
+            "a",
+            "b",
+            ".",
+            "[ab]",
+            "[^a]",
+            "[]a]",
+            "[[:upper:]0-9]",
+            "\\.",
+            " ",
+            "(a|b)",
+            "(ab)",
+            "(b|a?)",
+            "(a(b| )b?)",
+            "ab",
+            "a|b");
     var counts = List.of("", "", "", "*", "+", "?", "{2}", "{1,}");
     var random = new Random(6);
-    for (int i = 0; i < 120; i++) {
+    for (int i = 0; i < 240; i++) {
       var text = new StringBuilder(random.nextInt(3) == 0 ? "^" : "");
       for (int n = random.nextInt(3); n >= 0; n--) {
         text.append(atoms.get(random.nextInt(atoms.size())));
@@ -198,7 +212,7 @@ class LocalCommandTest {
       }
       var pattern = text + (random.nextInt(3) == 0 ? "$" : "");
       pattern = i % 3 == 1 ? pattern.replaceAll("[(){}|+?]", "\\\\$0") : pattern;
-      var flags = i % 3 == 0 ? "-nE" : "-n";
+      var flags = (i % 3 == 0 ? "-nE" : "-n") + (i % 4 == 0 ? "i" : "");
       assertEquals(
           project.real(grep, flags, pattern, "t"),
           project.run("grep " + flags + " '" + pattern + "' t").replace("[no output]", ""),

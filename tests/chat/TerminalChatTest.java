@@ -83,6 +83,8 @@ class TerminalChatTest {
       assertEquals("one\ntwo\nthree\n\t/quit\nfour", asked(1));
       chat.shows("Sources").ready().paste("not\nmarked", false).endsWith("marked").press("Enter");
       assertEquals("not\nmarked", asked(2));
+      chat.ready().paste("sent\nwhole\n", false);
+      assertEquals("sent\nwhole", asked(3));
 
       chat.ready()
           .type("/ag")
