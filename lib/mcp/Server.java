@@ -81,6 +81,13 @@ public final class Server {
         .flatMap(name -> Routing.ready(client, name))
         .ifPresent(inUse::add);
     for (Backend backend : inUse) {
+      // Not the others, which would open a browser or an app that may never be asked anything.
+      if (backend.name().equals(Backend.API) && backend.isSetUp()) {
+        backend.warmUp();
+        client.warmUp();
+      }
+    }
+    for (Backend backend : inUse) {
       backend.unattendedWarning().ifPresent(log::warn);
     }
   }
