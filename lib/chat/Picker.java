@@ -108,7 +108,8 @@ final class Picker {
         lines.stream()
             .map(line -> line.fit(columns).paint(colour))
             .collect(Collectors.joining("\n")));
-    text.append(lines.size() > 1 ? "\033[" + (lines.size() - 1) + "A" : "").append("\r\033[?7h");
+    text.append(lines.size() > 1 ? "\033[" + (lines.size() - 1) + "A\033[?25l" : "\033[?25h");
+    text.append("\r\033[?7h");
     host.out().print(text);
     host.out().flush();
   }

@@ -124,7 +124,7 @@ final class ScreenConsole implements Console {
   }
 
   private synchronized void giveBack() {
-    write("\033[?2004l\033[?1l\033>");
+    write("\033[?2004l\033[?25h\033[?1l\033>");
     terminal.setAttributes(found);
   }
 
