@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.FutureTask;
 import lib.core.Answer;
 import lib.core.Backend;
 import lib.core.Check;
@@ -154,6 +155,12 @@ public final class ApiBackend implements Backend {
   @Override
   public Answer collect(Handle handle, Events events, Stop stop) {
     return run(handle.id(), handle.data(), events, stop).collect();
+  }
+
+  /** Loads what a request needs, the trust store above all. Sends nothing, and looks up no name. */
+  @Override
+  public void warmUp() {
+    Thread.ofPlatform().daemon().start(new FutureTask<>(() -> http.network().warmUp()));
   }
 
   /** Asks Perplexity to end a run. False if it had ended already or is unknown. */

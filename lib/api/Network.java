@@ -8,6 +8,7 @@ import java.net.HttpURLConnection;
 import java.net.InetSocketAddress;
 import java.net.PasswordAuthentication;
 import java.net.Proxy;
+import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.security.GeneralSecurityException;
@@ -79,6 +80,14 @@ final class Network {
     connection.setInstanceFollowRedirects(false);
     connection.setUseCaches(false);
     return connection;
+  }
+
+  /** Makes, and drops unconnected, the objects whose classes and libraries are slow to load. */
+  HttpURLConnection warmUp() throws IOException {
+    try (Socket socket = new Socket(Proxy.NO_PROXY)) {
+      socket.setTcpNoDelay(true);
+      return open("/", false);
+    }
   }
 
   private synchronized SSLSocketFactory trusting(String file) {

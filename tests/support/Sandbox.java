@@ -1,6 +1,7 @@
 package tests.support;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -33,6 +34,10 @@ public final class Sandbox {
   public Program program = Programs.pplx();
 
   public Sandbox(Path root) {
+    // No variable hides an installed app, and a test that names no backend would ask it.
+    assumeTrue(
+        !Host.isMac() || !new lib.desktop.DesktopBackend(Host.system()).isSetUp(),
+        "the real Perplexity app is installed, and a test could spend its quota");
     this.root = root;
     env.put("HOME", root.toString());
     env.put("PPLX_HOME", root.resolve("state").toString());
