@@ -85,7 +85,10 @@ final class CurrentAnswer {
         }
         doubted = true;
       }
-      visit.stop.pause(patience.poll(unchanged));
+      // A look that begins just short of the settling time would only delay the one that counts.
+      Duration left = settle.minus(unchanged.elapsed());
+      Duration poll = patience.poll(unchanged);
+      visit.stop.pause(!settled && left.compareTo(poll.multipliedBy(3)) < 0 ? left : poll);
     }
   }
 

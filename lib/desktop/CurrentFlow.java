@@ -29,13 +29,13 @@ final class CurrentFlow implements Flow {
 
   @Override
   public Copied ask(Question question, Ticket ticket, @Nullable Ticket earlier) {
-    String draft = ready();
     checkQuota(question);
+    String draft = ready(earlier == null);
     if (!draft.isEmpty()) {
       visit.afterwards("unsent text", () -> write(draft));
     }
     if (earlier == null) {
-      startThread();
+      awaitNewThread();
     } else {
       reopen(earlier);
     }
@@ -52,7 +52,7 @@ final class CurrentFlow implements Flow {
 
   @Override
   public Copied collect(Ticket ticket) {
-    ready();
+    ready(false);
     reopen(ticket);
     visit.found(ticket);
     answer = new CurrentAnswer(visit, ticket, "");
@@ -61,7 +61,7 @@ final class CurrentFlow implements Flow {
 
   @Override
   public List<Choice> models() {
-    ready();
+    ready(false);
     return settings.models();
   }
 
@@ -73,13 +73,17 @@ final class CurrentFlow implements Flow {
   }
 
   /** Waits for a usable window, and returns what the user has left in its composer. */
-  private String ready() {
+  private String ready(boolean pressNewThread) {
     Function<Screen, Optional<String>> draft =
         screen -> {
           if (screen.isSignedOut()) {
             throw Trouble.signedOut();
           }
-          return Optional.ofNullable(screen.composer).map(Element::value);
+          Optional<String> typed = Optional.ofNullable(screen.composer).map(Element::value);
+          if (pressNewThread && typed.isPresent()) {
+            pressNewThread(screen);
+          }
+          return typed;
         };
     return window
         .await(visit.patience.launch().dividedBy(2), draft)
@@ -98,17 +102,21 @@ final class CurrentFlow implements Flow {
     visit.notes.add("The free plan has no Pro searches left, so this is a basic answer.");
   }
 
-  /** The press can do nothing, and the question would then join whatever thread is open. */
-  private void startThread() {
-    for (int tries = 0; tries < TRIES; tries++) {
-      if (!window.press(screen -> screen.anyButton(Label.NEW_THREAD))) {
-        throw Trouble.layout("it has no button for a new thread");
-      }
-      if (window.until(screen -> screen.composer != null && !showsThread(screen))) {
-        return;
-      }
+  private static boolean pressNewThread(Screen screen) {
+    if (!Window.pressed(screen.anyButton(Label.NEW_THREAD))) {
+      throw Trouble.layout("it has no button for a new thread");
     }
-    throw Trouble.layout("its button for a new thread leaves the old one open");
+    return true;
+  }
+
+  /** The press can do nothing, and the question would then join whatever thread is open. */
+  private void awaitNewThread() {
+    for (int tries = 1; !window.until(s -> s.composer != null && !showsThread(s)); tries++) {
+      if (tries == TRIES) {
+        throw Trouble.layout("its button for a new thread leaves the old one open");
+      }
+      window.read(CurrentFlow::pressNewThread);
+    }
   }
 
   /** A Copy button alone proves nothing, as one from an earlier thread can linger. */
