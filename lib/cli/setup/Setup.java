@@ -23,15 +23,15 @@ public final class Setup {
 
   /** The commands that only {@code pplx} has. */
   public static List<Menu> commands() {
-    return List.of();
+    return List.of(Menu.of("doctor", DoctorCommand.class));
   }
 
   /** The commands under {@code mcp}. */
   public static List<Menu> mcpCommands() {
-    return List.of();
+    return List.of(Menu.of("config", McpConfigCommand.class), Menu.of("add", McpAddCommand.class));
   }
 
   public static Optional<Integer> runPlugin(Context context, List<String> arguments) {
-    return Optional.empty();
+    return Plugins.run(context.host(), arguments);
   }
 }

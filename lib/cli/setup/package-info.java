@@ -1,6 +1,14 @@
+//FILES lib/cli/setup/jbang=../../../jbang
 //SOURCES ../package-info.java ../../install/package-info.java ../../mcpconfig/package-info.java
+//SOURCES DoctorCommand.java
+//SOURCES EntryCommand.java
+//SOURCES LauncherCheck.java
 //SOURCES LauncherCommand.java
+//SOURCES McpAddCommand.java
+//SOURCES McpConfigCommand.java
+//SOURCES Plugins.java
 //SOURCES Rehearsal.java
+//SOURCES Report.java
 //SOURCES Setup.java
 
 /** The commands that set pplx up: the launcher, and checking that all works. */
