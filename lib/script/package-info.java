@@ -1,0 +1,10 @@
+//SOURCES ../client/package-info.java
+//SOURCES ../api/package-info.java ../web/package-info.java ../desktop/package-info.java
+//JAVA_OPTIONS --enable-native-access=ALL-UNNAMED
+//SOURCES Pplx.java
+
+/** Perplexity for your own JBang scripts: name this file in one SOURCES line. */
+@NullMarked
+package lib.script;
+
+import org.jspecify.annotations.NullMarked;

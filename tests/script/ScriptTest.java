@@ -1,0 +1,157 @@
+package tests.script;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import lib.client.Route;
+import lib.core.Failure;
+import lib.host.Json;
+import lib.script.Pplx;
+import org.junit.jupiter.api.Test;
+import tests.api.Script;
+import tests.support.Child;
+import tests.support.Needs;
+import tests.support.WithApi;
+import tests.web.Rig;
+import tests.web.StandInSite;
+
+/** The class for scripts, the examples and plugins; the last two through the real JBang. */
+class ScriptTest extends WithApi {
+  private static final Path ROOT = Needs.checkout();
+
+  /** A script in a JVM of its own, compiled by Java itself, which is quicker than JBang. */
+  private Child example(String name, String... arguments) {
+    var command = new ArrayList<>(pplx.command(""));
+    command.set(command.size() - 1, ROOT.resolve("examples/" + name).toString());
+    command.addAll(List.of(arguments));
+    return new Child(pplx.builder(command));
+  }
+
+  /** JBang and the libraries stay where they are; what it builds goes to the sandbox. */
+  private void lendJbang() {
+    var home = Path.of(System.getProperty("user.home"));
+    var caches = System.getenv().getOrDefault("XDG_CACHE_HOME", home.resolve(".cache").toString());
+    pplx.env.put("XDG_CACHE_HOME", caches);
+    pplx.env.put("JBANG_DIR", pplx.root.resolve("jbang").toString());
+    pplx.env.put("JAVA_HOME", System.getProperty("java.home"));
+  }
+
+  @Test
+  void asksStreamsFollowsUpAndSearches() {
+    try (var script = new Pplx(pplx.host(), Route.DEFAULT)) {
+      var pieces = new ArrayList<String>();
+      var answer = script.stream("jdk?", pieces::add);
+      assertTrue(pieces.size() > 1);
+      assertEquals(answer.text(), String.join("", pieces));
+      assertEquals(answer, script.collect(answer.id()));
+      script.followUp(answer, "and?");
+      assertEquals(answer.id(), api.sent().get("previous_response_id").text());
+      assertFalse(script.search("jdk").isEmpty());
+    }
+    pplx.run("history").ok().prints("jdk?");
+  }
+
+  @Test
+  void rewrittenAnswerFollowsWhatWasStreamed() {
+    api.next(new Script("Right.").with(script -> script.streamed = "Wrong."));
+    var shown = new StringBuilder();
+    try (var script = new Pplx(pplx.host(), Route.to("api"))) {
+      script.stream("jdk?", shown::append);
+    }
+    assertEquals("Wrong.\n\n---\n\nRight.", shown.toString());
+  }
+
+  @Test
+  void budgetHoldsForScripts() {
+    pplx.run("config", "set", "daily-budget", "0.001").ok();
+    try (var script = new Pplx(pplx.host(), Route.DEFAULT)) {
+      assertThrows(Failure.class, () -> script.ask("jdk?"));
+      assertThrows(Failure.class, () -> script.search("jdk"));
+    }
+    assertEquals(List.of(), api.posts());
+  }
+
+  @Test
+  void scriptOnTheWebEndsByItselfAndLeavesNoBrowser() {
+    try (var site = new StandInSite()) {
+      site.signIn(pplx).next(tests.web.Script.answer("From the web."));
+      example("ask.java", "jdk?").finish().ok().prints("From the web.");
+      Rig.awaitNoProcesses(pplx.home());
+    }
+  }
+
+  @Test
+  void fanOutKeepsOrderAndSurvivesAFailure() throws IOException {
+    api.otherwise = request -> new Script(Json.write(request).contains("q3") ? "" : "Fine.");
+    var lines =
+        example("fanout.java").input("\uFEFFq1\r\n\r\nq2\nq3\nq4\nq5\nq6").finish().expect(1).out();
+    assertEquals(
+        List.of("q1 Fine.", "q2 Fine.", "q3 ", "q4 Fine.", "q5 Fine.", "q6 Fine."),
+        lines
+            .lines()
+            .map(Json::parse)
+            .map(
+                line -> line.get("question").text() + " " + line.get("result").get("answer").text())
+            .toList());
+  }
+
+  @Test
+  void templateMakesAPluginThatAsks() {
+    lendJbang();
+    var init =
+        List.of(
+            ROOT.resolve("jbang").toString(),
+            "init",
+            "--offline",
+            "-t",
+            "script@" + ROOT.resolve("jbang-catalog.json"),
+            "-Dpplx=" + ROOT,
+            pplx.home().resolve("plugins/mine.java").toString());
+    new Child(pplx.builder(init)).finish().ok();
+    api.next(new Script("From a plugin.[1]", "https://example.org/a"));
+    pplx.start("mine", "jdk?")
+        .finish()
+        .ok()
+        .prints("From a plugin.[1]", "[1] https://example.org/a");
+  }
+
+  @Test
+  void pluginGetsItsArgumentsInputAndExitCodeUnchanged() throws IOException {
+    lendJbang();
+    pplx.write("words", "a file's words");
+    pplx.write(
+        "state/plugins/echo.java",
+        """
+        //JAVA 25+
+        void main(String[] words) {
+          IO.print(List.of(words) + IO.readln());
+          System.exit(7);
+        }
+        """);
+    var words =
+        List.of("@words", "--help", "it's $HOME", "%" + api.url(), "a%{" + api.url() + "}", "東京");
+    var command = Stream.concat(Stream.of("echo"), words.stream()).toArray(String[]::new);
+    assertEquals(words + "in", pplx.start(command).input("in\n").finish().expect(7).out());
+    assertEquals(List.of(), api.requests());
+  }
+
+  @Test
+  void pluginNeverComesFromHereNorReplacesACommand() {
+    for (var file : List.of("here.java", "plugins/here.java", "state/plugins/version.java")) {
+      pplx.write(file, "not Java");
+    }
+    pplx.run("version").ok().prints("pplx version");
+    pplx.run("here").ok();
+    pplx.run("../../here").ok();
+    pplx.write("state/plugins/here.java", "not Java");
+    pplx.run("--", "here").ok();
+    assertEquals(3, api.posts().size());
+  }
+}
