@@ -76,6 +76,8 @@ final class Editor extends LineReaderImpl {
             "H", BEGINNING_OF_LINE,
             "F", END_OF_LINE)
         .forEach((end, widget) -> keys.bind(new Reference(widget), "\033[" + end, "\033O" + end));
+    keys.bind(new Reference(BEGINNING_OF_LINE), "\033[1~", "\033[7~");
+    keys.bind(new Reference(END_OF_LINE), "\033[4~", "\033[8~");
     // An Escape that comes just after the answer must not turn the next letter into a shortcut.
     keys.bind((Widget) () -> true, "\033");
     keys.setAmbiguousTimeout(KeyWatch.ESCAPE_MILLIS);

@@ -15,6 +15,7 @@ import lib.render.Style;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.UserInterruptException;
 import org.jline.terminal.Attributes;
+import org.jline.terminal.Size;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +49,7 @@ final class ScreenConsole implements Console {
       Terminal terminal =
           TerminalBuilder.builder()
               .system(true)
+              .type(type(host))
               .provider("ffm")
               .dumb(false)
               .systemOutput(TerminalBuilder.SystemOutput.SysOut)
@@ -57,10 +59,22 @@ final class ScreenConsole implements Console {
               // Its probe waits for a reply, and swallows what the user has typed by then.
               .graphemeCluster(false)
               .build();
+      // A serial line or a bare pty has no size, and JLine would show nothing that is typed.
+      if (terminal.getColumns() == 0 || terminal.getRows() == 0) {
+        terminal.setSize(Size.of(80, 24));
+      }
       return new ScreenConsole(host, terminal, typed, completions);
     } catch (IOException | IllegalStateException e) {
       return new PlainConsole(host);
     }
+  }
+
+  /** One that JLine carries: for a name that the machine lacks, it prints a stack trace. */
+  private static @Nullable String type(Host host) {
+    if (Host.isWindows()) {
+      return null;
+    }
+    return String.valueOf(host.env("TERM")).matches("(screen|tmux|linux).*") ? "screen" : "xterm";
   }
 
   @Override

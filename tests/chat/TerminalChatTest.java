@@ -114,6 +114,7 @@ class TerminalChatTest {
   @Test
   void picksResizesAndSurvivesASignalWithoutColour() throws IOException {
     pplx.env.put("NO_COLOR", "1");
+    pplx.env.put("TERM", "unheard-of");
     try (var chat = new Tmux(pplx, "pplx")) {
       chat.say("/mode").shows("❯ search ✓").press("Down").shows("❯ reason").press("Enter");
       chat.shows("mode reason").say("/model").shows("❯ fast").press("Escape").ready();
@@ -130,6 +131,13 @@ class TerminalChatTest {
       chat.say("slow").shows("Searching").process().destroy();
       chat.shows("research get").ends(143);
       assertEquals(List.of(), api.cancelled());
+    }
+  }
+
+  @Test
+  void showsWhatIsTypedOnATerminalWithoutASize() {
+    try (var chat = new Tmux(pplx, "stty rows 0 cols 0", "pplx")) {
+      chat.say("/help").shows("/logout").say("exit").ends(0);
     }
   }
 

@@ -30,12 +30,17 @@ final class Tmux implements AutoCloseable {
   private final Sandbox sandbox;
   private final String tmux = Needs.program("tmux").toString();
 
-  Tmux(Sandbox sandbox, String script, String... arguments) {
+  Tmux(Sandbox sandbox, String script) {
+    this(sandbox, ":", script);
+  }
+
+  /** {@code first} is a shell command that prepares the terminal. */
+  Tmux(Sandbox sandbox, String first, String script) {
     this.sandbox = sandbox;
     var command = new ArrayList<>(List.of("new-session", "-d", "-x", "100", "-y", "40"));
-    command.addAll(List.of("sh", "-c", WRAPPER, "sh", "env"));
+    command.addAll(List.of("sh", "-c", first + "\n" + WRAPPER, "sh", "env"));
     command.add("TERM=" + sandbox.env.getOrDefault("TERM", "screen-256color"));
-    command.addAll(sandbox.command(script, arguments));
+    command.addAll(sandbox.command(script));
     run(command.toArray(String[]::new));
   }
 
