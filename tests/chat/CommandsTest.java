@@ -25,6 +25,8 @@ import tests.support.WithApi;
 /** The chat's commands, in this JVM, on the console of a dumb terminal. */
 class CommandsTest extends WithApi {
   private Result chat(String typed, String... arguments) {
+    // Choosing the web backend warms a browser up, which these tests must not start.
+    pplx.env.put("PPLX_BROWSER", pplx.root.resolve("no-browser").toString());
     pplx.env.put("TERM", "dumb");
     pplx.terminal = _ -> true;
     var keyboard =
