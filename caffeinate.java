@@ -1,7 +1,7 @@
 ///usr/bin/env jbang "$0" "$@" ; exit $?
 //DESCRIPTION Keeps an unattended Mac awake for the desktop backend: setup, remove, status.
 //JAVA 25+
-//JAVA_OPTIONS -XX:+AutoCreateSharedArchive -XX:SharedArchiveFile=${user.home}/.jbang/pplx-caffeinate.jsa
+//CDS
 //SOURCES lib/cli/mac/package-info.java
 package app;
 

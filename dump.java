@@ -1,7 +1,7 @@
 ///usr/bin/env jbang "$0" "$@" ; exit $?
 //DESCRIPTION Prints the Accessibility tree of the Perplexity app for macOS.
 //JAVA 25+
-//JAVA_OPTIONS -XX:+AutoCreateSharedArchive -XX:SharedArchiveFile=${user.home}/.jbang/pplx-dump.jsa
+//CDS
 //SOURCES lib/cli/mac/package-info.java
 package app;
 

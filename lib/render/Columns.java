@@ -32,7 +32,7 @@ public final class Columns {
         line.add(row.get(i))
             .add(" ".repeat(width == 0 ? 0 : width - row.get(i).width() + 2), Style.PLAIN);
       }
-      line.add(row.getLast().fit(Math.max(40, columns - line.width())));
+      line.add(row.getLast().fit(columns - line.width() < 12 ? 40 : columns - line.width()));
       host.out().print(line.paint(false).stripTrailing() + "\n");
     }
   }

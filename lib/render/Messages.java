@@ -6,7 +6,10 @@ import lib.host.ApiKey;
 import lib.host.Host;
 import lib.host.Terminal;
 
-/** What pplx itself says, on stderr. Each is one line, whatever the web put into it. */
+/**
+ * What pplx itself says, on stderr. Each is one line, whatever the web put into it, wrapped only at
+ * a terminal.
+ */
 public final class Messages {
   private Messages() {}
 
@@ -29,12 +32,15 @@ public final class Messages {
 
   private static void print(Host host, Style style, String text) {
     host.out().flush();
-    host.err()
-        .print(
-            style.apply(
-                    ApiKey.hide(Text.oneLine(text), ApiKey.cleaned(host)),
-                    host.hasColour(Terminal.Stream.ERR))
-                + "\n");
+    String line = ApiKey.hide(Text.oneLine(text), ApiKey.cleaned(host));
+    boolean colour = host.hasColour(Terminal.Stream.ERR);
+    if (host.isScreen(Terminal.Stream.ERR)) {
+      Line.of(line, style)
+          .wrap(host.terminal().size().columns())
+          .forEach(part -> host.err().print(part.paint(colour) + "\n"));
+    } else {
+      host.err().print(line + "\n");
+    }
     host.err().flush();
   }
 }

@@ -60,6 +60,9 @@ public final class Bench {
       if (wanted.test("web")) {
         new Subscriptions(bench).web();
       }
+      if (wanted.test("desktop")) {
+        new Subscriptions(bench).desktop();
+      }
     } finally {
       new Child(new ProcessBuilder("rm", "-rf", bench.scratch.toString())).finish();
     }
