@@ -93,7 +93,7 @@ public final class AppJar {
       return original;
     }
     try {
-      ClassFile format = ClassFile.of();
+      ClassFile format = ClassFile.of(ClassFile.StackMapsOption.GENERATE_STACK_MAPS);
       ClassModel model = format.parse(original);
       ClassTransform newer =
           (builder, part) ->
