@@ -86,8 +86,8 @@ final class Routing {
     }
   }
 
-  private boolean means(@Nullable String name, String backend) {
-    return ready(client, name).filter(found -> found.name().equals(backend)).isPresent();
+  private boolean means(@Nullable String choice, String home) {
+    return ready(client, choice).filter(found -> found.name().equals(home)).isPresent();
   }
 
   private Question tailor(Backend backend, Question question) {

@@ -113,6 +113,7 @@ final class Stdio {
                 answer(era, request, call);
               } finally {
                 calls.remove(call);
+                Heap.trim();
               }
             });
     calls.put(call, thread);

@@ -1,5 +1,6 @@
 package lib.mcp;
 
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,16 +17,15 @@ final class Tools {
   private Tools() {}
 
   static List<ToolSpec> all(AnswerTools answers, RankedSearch ranked, Listings listings) {
+    List<ToolSpec> all = new ArrayList<>(answering(answers));
+    all.addAll(listing(ranked, listings));
+    return all;
+  }
+
+  private static List<ToolSpec> answering(AnswerTools answers) {
     Map<String, Object> answer = answer();
     Map<String, Object> sources =
         described(array(oneOf(Source.values())), "Search only these kinds of content.");
-    Map<String, Object> recency =
-        described(oneOf(Recency.values()), "Use only pages from the last hour, day and so on.");
-    Map<String, Object> domains =
-        described(
-            array(type("string")),
-            "Use only these sites (example.org), or all but these (-example.org). Up to 20. API"
-                + " only.");
     return List.of(
         new ToolSpec(
             "search",
@@ -43,9 +43,9 @@ final class Tools {
                 "sources",
                 sources,
                 "recency",
-                recency,
+                recency(),
                 "domains",
-                domains,
+                domains(),
                 "thread_id",
                 text("The id of an earlier answer, to follow it up.")),
             answer,
@@ -79,7 +79,11 @@ final class Tools {
                 "page", described(type("integer"), "From 1. Default: 1.")),
             answer,
             null,
-            answers::result),
+            answers::result));
+  }
+
+  private static List<ToolSpec> listing(RankedSearch ranked, Listings listings) {
+    return List.of(
         new ToolSpec(
             "perplexity_search",
             "Ranked web results",
@@ -93,9 +97,9 @@ final class Tools {
                 "num_results",
                 described(type("integer"), "Default: 10. At most 20 come back."),
                 "recency",
-                recency,
+                recency(),
                 "domains",
-                domains),
+                domains()),
             object(
                 Json.object(
                     "results", array(strings(4, "title", "url", "last_update", "snippet", "date"))),
@@ -120,6 +124,16 @@ final class Tools {
             choices("sources"),
             null,
             (_, call) -> listings.list("sources", Backend::sources, call)));
+  }
+
+  private static Map<String, Object> recency() {
+    return described(oneOf(Recency.values()), "Use only pages from the last hour, day and so on.");
+  }
+
+  private static Map<String, Object> domains() {
+    return described(
+        array(type("string")),
+        "Use only these sites (example.org), or all but these (-example.org). Up to 20. API only.");
   }
 
   private static Map<String, Object> answer() {

@@ -5,6 +5,7 @@
 //SOURCES Call.java
 //SOURCES ClassicEra.java
 //SOURCES Era.java
+//SOURCES Heap.java
 //SOURCES Lines.java
 //SOURCES Listings.java
 //SOURCES Log.java

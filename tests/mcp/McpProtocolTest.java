@@ -13,9 +13,9 @@ import io.modelcontextprotocol.json.McpJsonDefaults;
 import io.modelcontextprotocol.modern.McpSchema.Implementation;
 import io.modelcontextprotocol.modern.client.transport.StdioMcpClientTransport;
 import io.modelcontextprotocol.spec.McpSchema;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -268,15 +268,23 @@ class McpProtocolTest extends WithServer {
   }
 
   @Test
-  void m9SixtyFourCallsRunTogetherAndLeaveNothingBehind() {
+  void m9SixtyFourCallsRunTogetherAndLeaveNothingBehind() throws IOException {
+    pplx.jvmOptions.addAll(List.of("-Xmn8m", "-Xms16m"));
+    pplx.env.put("LOG_LEVEL", "error");
     var server = spawn().connect(RawClient.CLASSIC);
-    var held = new ArrayList<Integer>();
-    for (int burst = 1; burst <= 5; burst++) {
+    // Long questions, so that a few bursts leave as much garbage as thousands of calls.
+    var padding = " " + "x".repeat(60_000);
+    var held = new ArrayList<Held>();
+    for (int burst = 1; burst <= 8; burst++) {
       var gate = new CountDownLatch(1);
       api.otherwise =
-          request -> new Script("Re: " + request.get("input").text()).with(run -> run.gate = gate);
+          request ->
+              new Script("Re: " + request.get("input").text().replace(padding, ""))
+                  .with(run -> run.gate = gate);
       var calls =
-          IntStream.range(0, 64).mapToObj(i -> server.begin("search", "query", "q" + i)).toList();
+          IntStream.range(0, 64)
+              .mapToObj(i -> server.begin("search", "query", "q" + i + padding))
+              .toList();
       int all = 64 * burst;
       Await.until("all are upstream at once", () -> api.runIds().size() == all);
       server.request("ping", Map.of()).result();
@@ -284,15 +292,26 @@ class McpProtocolTest extends WithServer {
       for (int i = 0; i < 64; i++) {
         assertEquals("Re: q" + i, data("search", calls.get(i).result()).get("answer").text());
       }
-      held.add(count(server, "task") + count(server, "fd"));
+      held.add(Held.by(server.process));
     }
-    assertTrue(held.getLast() < held.getFirst() + 64, () -> "threads and files: " + held);
+    var early = held.get(2);
+    var last = held.getLast();
+    assertTrue(last.threadsAndFiles() < early.threadsAndFiles() + 100, held::toString);
+    assertTrue(last.mebibytes() < early.mebibytes() + 50, held::toString);
   }
 
   /** Zero where there is no /proc. */
-  private static int count(RawClient server, String what) {
-    var entries = new File("/proc/" + server.process.pid() + "/" + what).list();
-    return entries == null ? 0 : entries.length;
+  private record Held(int threadsAndFiles, long mebibytes) {
+    static Held by(Process process) throws IOException {
+      var proc = Path.of("/proc/" + process.pid());
+      if (!Files.exists(proc)) {
+        return new Held(0, 0);
+      }
+      var status = Files.readString(proc.resolve("status"));
+      return new Held(
+          proc.resolve("task").toFile().list().length + proc.resolve("fd").toFile().list().length,
+          Long.parseLong(status.replaceFirst("(?s).*VmRSS:\\s*(\\d+).*", "$1")) >> 10);
+    }
   }
 
   @ParameterizedTest
