@@ -9,13 +9,16 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import lib.core.Failure;
+import lib.core.Text;
 import lib.host.Disk;
 import lib.host.Host;
+import lib.host.Subprocess;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a launcher in place, or takes it away. An old one keeps working until the new is whole. */
@@ -53,6 +56,9 @@ public final class Installer {
                   StandardOpenOption.WRITE);
           var _ = lock.lock()) {
         String untrained = build(launcher, classPath, trainer);
+        if (untrained != null) {
+          requireStart(host, launcher);
+        }
         writeScript(host, launcher);
         prune(launcher, old.orElse(launcher));
         Launchers.remember(host, launcher);
@@ -107,6 +113,21 @@ public final class Installer {
         throw failure;
       }
       return failure.getMessage();
+    }
+  }
+
+  /** Training may have failed because the copy does not run at all. */
+  private static void requireStart(Host host, Launcher launcher) {
+    Subprocess run =
+        Subprocess.run(
+            host,
+            Duration.ofMinutes(1),
+            Jvm.command(List.of(launcher.jar()), launcher.mainClass(), "version"));
+    if (run.exitCode() != 0) {
+      remove(launcher.folder());
+      throw Failure.setup(
+          "The copy of pplx does not start, so it was not installed: " + Text.brief(run.err(), 200),
+          "Install it through JBang: jbang pplx.java install");
     }
   }
 

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.InetAddress;
+import java.net.Inet4Address;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Files;
@@ -62,7 +62,7 @@ final class Responder implements AutoCloseable {
   private final AtomicInteger runs = new AtomicInteger();
 
   private Responder(ServerSocketFactory factory, String scheme) throws IOException {
-    server = factory.createServerSocket(0, 0, InetAddress.getByName(LOOPBACK));
+    server = factory.createServerSocket(0, 0, Inet4Address.ofLiteral(LOOPBACK));
     this.scheme = scheme;
     Thread.ofVirtual().start(this::accept);
   }

@@ -73,6 +73,11 @@ public final class ConfigFile {
     return entry;
   }
 
+  /** Whether it is JSON without comments or trailing commas, which not every client reads. */
+  public boolean isStrictJson() {
+    return Json.parseOrAbsent(after.text().getBytes(UTF_8)).isObject();
+  }
+
   /** False if it has this very entry already. */
   public boolean changes() {
     return changes;

@@ -12,6 +12,7 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.TokenStreamLocation;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.json.JsonReadFeature;
@@ -89,7 +90,7 @@ final class JsonDocument implements Document {
     try (JsonParser parser =
             factory.createParser(
                 ObjectReadContext.empty(), text.substring(node.start(), node.end()));
-        var out = factory.createGenerator(tools.jackson.core.ObjectWriteContext.empty(), strict)) {
+        var out = factory.createGenerator(ObjectWriteContext.empty(), strict)) {
       while (parser.nextToken() != null) {
         out.copyCurrentEventExact(parser);
       }

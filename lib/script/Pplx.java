@@ -2,6 +2,7 @@ package lib.script;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
 import lib.api.ApiBackend;
 import lib.api.ApiOptions;
@@ -91,7 +92,7 @@ public final class Pplx implements AutoCloseable {
    */
   public Answer stream(Question question, Consumer<String> onText) {
     // Handed over on this thread, so that a consumer which throws cannot lose the paid answer.
-    var pieces = new java.util.concurrent.LinkedBlockingQueue<Optional<String>>();
+    var pieces = new LinkedBlockingQueue<Optional<String>>();
     Events events =
         new Events() {
           @Override

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
@@ -18,6 +19,7 @@ import java.util.jar.JarFile;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import lib.core.Failure;
 import lib.install.AppJar;
 import lib.install.Installer;
 import lib.install.Jvm;
@@ -122,6 +124,21 @@ class InstallTest extends WithApi {
     start(launcher.file(), "search", "jdk").ok().prints("results");
     Files.delete(launcher.jar());
     start(launcher.file(), "version").expect(2).says("jbang api.java install");
+  }
+
+  @Test
+  void copyThatDoesNotStartLeavesTheOldLauncher() throws IOException {
+    var old = install("one");
+    var broken = List.of(jar("broken.jar", "code", "two"));
+    Installer.Trainer failing =
+        _ -> {
+          throw new IOException("no main class");
+        };
+    assertThrows(
+        Failure.class,
+        () -> Installer.install(pplx.host(), old.file(), "app.pplx", broken, failing));
+    assertEquals(Optional.of(old), Launcher.at(old.file()));
+    assertTrue(Files.exists(old.cache()));
   }
 
   @Test

@@ -67,10 +67,11 @@ class McpEntryTest extends WithApi {
 
   @Test
   void addSaysWhenNoBackendCouldAnswer() {
-    pplx.run("mcp", "add", "claude-desktop")
+    pplx.write("lax.json", "{\"a\": 1,}");
+    pplx.run("mcp", "add", "claude-desktop", "--file=lax.json")
         .ok()
         .prints("Handshake proved")
-        .says("No launcher is installed", "No backend could answer", "--with-key");
+        .says("No launcher is installed", "No backend could answer", "--with-key", "commas");
     var byReference = pplx.run("mcp", "add", "gemini").ok();
     assertFalse(byReference.err().contains("No backend"), byReference::toString);
     assertTrue(Files.exists(pplx.root.resolve(".gemini/settings.json")));

@@ -43,6 +43,11 @@ public final class McpAddCommand extends EntryCommand {
       backup.ifPresent(copy -> context.print("The old file is kept as " + copy));
       context.print("Handshake proved; the tools are " + String.join(", ", tools) + ".");
       context.print("Restart " + client + " to use them.");
+      if (List.of(McpClient.CLAUDE_DESKTOP, McpClient.CLAUDE_CODE).contains(client)
+          && !config.isStrictJson()) {
+        Messages.note(
+            host, "The file has comments or trailing commas, which " + client + " may refuse.");
+      }
       noteLeftOut(host, server, surroundings.environment().keySet());
       noteIfNoBackend(context, surroundings, entry);
     } catch (ConfigFile.Untouchable e) {

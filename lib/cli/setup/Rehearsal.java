@@ -41,7 +41,7 @@ final class Rehearsal {
 
   void run(String secureAddress) {
     Terminal real = context.host().terminal();
-    var _ = real.isAttached(Terminal.Stream.IN) | real.isPipedOut();
+    var _ = List.of(real.isAttached(Terminal.Stream.IN), real.isPipedOut());
     piped(0, "--help");
     piped(0, "version");
     piped(2, "search", "--no-such-option");
