@@ -5,14 +5,15 @@
 //SOURCES ../lib/script/package-info.java
 
 import lib.core.Failure;
+import lib.core.Text;
 import lib.script.Pplx;
 
 void main(String[] words) {
   try {
     var answer = new Pplx().stream(String.join(" ", words), IO::print);
     IO.println("\n");
-    answer.citations().forEach(source -> IO.println("[" + source.index() + "] " + source.url()));
-    answer.notes().forEach(note -> System.err.println("note: " + note));
+    answer.citations().forEach(source -> IO.println("[" + source.index() + "] " + Text.oneLine(source.url())));
+    answer.notes().forEach(note -> System.err.println("note: " + Text.oneLine(note)));
   } catch (Failure failure) {
     System.err.println("error: " + failure.getMessage() + "\n" + failure.hint());
     System.exit(failure.kind().exitCode());

@@ -60,6 +60,10 @@ public final class Training {
       ProcessBuilder run =
           java(
               "-XX:AOTMode=record",
+              // Replaying method profiles has the compiler busy at every start, for no gain.
+              "-XX:+IgnoreUnrecognizedVMOptions",
+              "-XX:+UnlockDiagnosticVMOptions",
+              "-XX:-AOTRecordTraining",
               recording,
               "-D" + PROPERTY + "=" + secure.address(),
               launcher.mainClass(),

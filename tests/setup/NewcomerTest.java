@@ -19,6 +19,9 @@ import tests.mcp.RawClient;
 import tests.support.Child;
 import tests.support.Result;
 import tests.support.WithApi;
+import tests.web.Rig;
+import tests.web.Script;
+import tests.web.StandInSite;
 
 /** One real, trained install, and all that a newcomer does with it. */
 class NewcomerTest extends WithApi {
@@ -53,6 +56,7 @@ class NewcomerTest extends WithApi {
     assertTrue(Json.write(api.sent()).contains("naïve 東京 😀"));
     launch("doctor").ok().prints("ok        launcher: $HOME/my tools/bin/pplx");
     picocliComesFromTheCache();
+    browserDriverIsInTheJar();
 
     launch("uninstall").ok();
     assertEquals(List.of(), List.of(launcher.getParent().toFile().list()));
@@ -78,6 +82,15 @@ class NewcomerTest extends WithApi {
       var answer = client.call("search", "query", "jdk").get("structuredContent");
       assertEquals("completed", answer.get("status").text());
       assertEquals(List.of(), client.strays());
+    }
+  }
+
+  private void browserDriverIsInTheJar() {
+    pplx.env.put("PATH", System.getenv("PATH"));
+    try (var site = new StandInSite()) {
+      site.signIn(pplx).next(Script.answer("From the web."));
+      launch("--backend", "web", "jdk?").ok().prints("From the web.");
+      Rig.awaitNoProcesses(pplx.home());
     }
   }
 
