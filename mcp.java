@@ -1,7 +1,7 @@
 ///usr/bin/env jbang "$0" "$@" ; exit $?
 //DESCRIPTION Perplexity as an MCP server on stdio.
 //JAVA 25+
-//JAVA_OPTIONS -XX:+AutoCreateSharedArchive -XX:SharedArchiveFile=${user.home}/.jbang/pplx-mcp.jsa
+//CDS
 //SOURCES lib/cli/mcp/package-info.java
 package app;
 

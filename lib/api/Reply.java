@@ -19,7 +19,10 @@ record Reply(int status, HttpURLConnection connection, Stop stop) implements Aut
 
   int read(byte[] buffer) throws IOException {
     InputStream in = body();
-    return Blocking.call(stop, () -> in.read(buffer));
+    // What has arrived already is not worth two changes of thread.
+    return !stop.requested() && in.available() > 0
+        ? in.read(buffer)
+        : Blocking.call(stop, () -> in.read(buffer));
   }
 
   /** The whole body, or absent if it is not JSON. */

@@ -21,6 +21,8 @@ public final class Cli {
   private Cli() {}
 
   public static void main(Program program, String[] arguments) {
+    // Jackson loads on another core while picocli starts.
+    Thread.ofPlatform().daemon().start(() -> Json.parse(Json.bytes(List.of(1))));
     Shutdown.watchKeyboard();
     Context context = new Context(Host.system(), program);
     // Never closed, so that a browser is also shut when a signal ends the process.

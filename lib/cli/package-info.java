@@ -1,6 +1,6 @@
 //DEPS info.picocli:picocli:4.7.7
 //JAVA_OPTIONS -Xlog:disable -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmn8m -Xms16m -XX:-UsePerfData
-//JAVA_OPTIONS --enable-native-access=ALL-UNNAMED
+//JAVA_OPTIONS --enable-native-access=ALL-UNNAMED -Djdk.reflect.useNativeAccessorOnly=true
 //SOURCES ../api/package-info.java ../client/package-info.java ../render/package-info.java
 //SOURCES Action.java
 //SOURCES AskCommand.java

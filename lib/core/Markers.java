@@ -113,7 +113,7 @@ public final class Markers {
       return bracket();
     }
     if (inUrl || (c != '`' && c != '\\' && c != '$')) {
-      return copy(at + 1);
+      return copy(inUrl || c == '\n' ? at + 1 : plainEnd());
     }
     if (at + 1 == text.length()) {
       return whole ? copy(at + 1) : WAIT;
@@ -127,6 +127,17 @@ public final class Markers {
       return next == '(' || next == '[' ? span(at + 2, next == '(' ? "\\)" : "\\]") : copy(at + 2);
     }
     return next == '$' ? span(at + 2, "$$") : dollar(next);
+  }
+
+  /** The next character that could matter. A slash is one, as an address may begin after it. */
+  private int plainEnd() {
+    int end = at + 1;
+    if (text.charAt(at) != '/') {
+      while (end < text.length() && "\n[`\\$/".indexOf(text.charAt(end)) < 0) {
+        end++;
+      }
+    }
+    return end;
   }
 
   /** Copies through the closer if the paragraph has one, else only the opener. */

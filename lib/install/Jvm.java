@@ -20,6 +20,7 @@ public final class Jvm {
           "-Xms16m",
           "-XX:-UsePerfData",
           "--enable-native-access=ALL-UNNAMED",
+          "-Djdk.reflect.useNativeAccessorOnly=true",
           "-Dsun.net.http.retryPost=false");
 
   private Jvm() {}
