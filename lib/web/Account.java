@@ -18,13 +18,18 @@ record Account(Json user, Json allowances) {
 
   /** The login is checked first, because to a visitor every allowance reads as used up. */
   static Account of(Visit visit) {
-    Reply session = visit.request(Site.SESSION);
+    Reply reply = visit.request(Site.SESSION);
     Reply quota = visit.request(Site.QUOTA);
-    return new Account(read(visit, session), visit.read(quota));
+    Json user = visit.read(reply).get("user");
+    return user.isObject()
+        ? new Account(user, visit.read(quota))
+        : new Account(requireUser(visit), visit.get(Site.QUOTA));
   }
 
-  /** The session's user. */
-  static Json read(Visit visit, Reply reply) {
+  /** The session's user. Without the account's header, anyone would pass for a visitor. */
+  static Json requireUser(Visit visit) {
+    visit.act(Tab::useAccountOfCookies);
+    Reply reply = visit.request(Site.SESSION);
     Json session = visit.read(reply);
     if (session.get("user").isObject()) {
       return session.get("user");
@@ -55,7 +60,8 @@ record Account(Json user, Json allowances) {
     if (allowance(Mode.COUNCIL).get("available").isTrue()) {
       return "max";
     }
-    return Set.of("active", "trialing").contains(user.get("subscription_status").text())
+    return !has(Mode.COUNCIL)
+            && Set.of("active", "trialing").contains(user.get("subscription_status").text())
         ? "pro"
         : "unknown";
   }
@@ -63,7 +69,7 @@ record Account(Json user, Json allowances) {
   /** Whether the plan includes what the model list marks with this tier. */
   boolean covers(String tier) {
     return tier.equals("max")
-        ? plan().contains("max")
+        ? plan().contains("max") || (plan().equals("unknown") && has(Mode.COUNCIL))
         : !tier.equals("pro") || !Set.of("free", "none").contains(plan());
   }
 

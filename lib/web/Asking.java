@@ -61,7 +61,7 @@ final class Asking {
     boolean following = false;
     try (Visit visit = tabs.forQuestion(events, stop)) {
       visit.openSite();
-      Account.read(visit, visit.request(Site.SESSION));
+      Account.requireUser(visit);
       following = true;
       return finish(visit, ticket, null);
     } catch (Failure failure) {

@@ -210,6 +210,7 @@ final class Browser {
   private void drive(
       Events progress, Function<Playwright, BrowserContext> open, @Nullable Turn turn) {
     Driver driver = Driver.install(host, progress, ending);
+    ending.check();
     progress.progress("Starting the browser");
     // Closing the driver closes a browser that it started, and waits for it.
     try (Playwright playwright = Launch.driver(driver)) {

@@ -39,6 +39,17 @@ record Driver(Path folder, Path node) {
   static final int OLDEST_NODE = 20;
   private static final String SCRIPTS = "driver/package/";
 
+  /** The driver shares our stderr, where Node would print a stack if we ended before it. */
+  private static final String QUIET =
+      "process.stderr.write = () => true;\n"
+          + "process.on('uncaughtException', () => process.exit(1));\n";
+
+  /** For {@code NODE_OPTIONS}. */
+  String nodeOptions() {
+    String script = folder.resolve("package/quiet.js").toString();
+    return "--require \"" + script.replaceAll("[\\\\\"]", "\\\\$0") + "\"";
+  }
+
   /** Unpacks and fetches whatever is missing. */
   static Driver install(Host host, Events events, Stop stop) {
     Profile profile = Profile.of(host);
@@ -158,6 +169,7 @@ record Driver(Path folder, Path node) {
           }
         }
       }
+      Files.writeString(draft.resolve("quiet.js"), QUIET);
       Files.move(draft, folder.resolve("package"), StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
       // Another process may have been quicker.

@@ -3,8 +3,10 @@ package lib.web;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import lib.core.Events;
 import lib.core.Failure;
@@ -32,6 +34,7 @@ final class Follower {
   private final Patience patience;
   private final Events events;
   private final List<Feed> feeds = new ArrayList<>();
+  private final Set<Integer> statesSeen = new HashSet<>();
   private Ticket ticket;
   private @Nullable Feed asked;
   private @Nullable Feed reconnected;
@@ -55,7 +58,7 @@ final class Follower {
     retry = patience.retry();
     lostAt = Deadline.in(patience.contact());
     if (reply != null) {
-      asked = new Feed(reply);
+      asked = new Feed(reply, Duration.ZERO);
       feeds.add(asked);
       silentAt = Deadline.in(patience.silence());
     }
@@ -92,7 +95,7 @@ final class Follower {
       }
       show();
       boolean listening = feeds.stream().anyMatch(Feed::isOpen);
-      if (pageListens() ? deadAt.passed() : lostAt.passed()) {
+      if (deadAt.passed() || (!pageListens() && lostAt.passed())) {
         throw Failure.network(
             "The answer's stream was cut, and the run could not be found again.",
             "It may still finish: collect it later.");
@@ -134,12 +137,12 @@ final class Follower {
   }
 
   private @Nullable Entry readFeeds() {
-    if (pageListens()) {
+    if (pageListens() || feeds.stream().anyMatch(Feed::isLive)) {
       lostAt = Deadline.in(patience.contact());
     }
     for (Feed feed : feeds) {
       if (feed.read()) {
-        heard(feed.entry);
+        heard(feed.entry, feed.isLive());
         silentAt = Deadline.in(patience.silence());
         unshown = feed.entry;
       }
@@ -150,9 +153,14 @@ final class Follower {
     return null;
   }
 
-  private void heard(Entry entry) {
-    lostAt = Deadline.in(patience.contact());
-    deadAt = Deadline.in(LONGEST_SILENCE);
+  /**
+   * The same snapshot over and over is no sign of life, or a dead run would be awaited for ever.
+   */
+  private void heard(Entry entry, boolean live) {
+    if (live || statesSeen.add(Objects.hash(entry.text(), entry.activity()))) {
+      lostAt = Deadline.in(patience.contact());
+      deadAt = Deadline.in(LONGEST_SILENCE);
+    }
     denials = 0;
     Ticket known = ticket.learn(entry);
     if (!known.equals(ticket)) {
@@ -191,7 +199,7 @@ final class Follower {
     }
     Entry stored = ticket.thread().isEmpty() ? searchRecent() : readThread(ticket.thread());
     if (stored != null) {
-      heard(stored);
+      heard(stored, false);
       if (stored.isWhole()) {
         return stored;
       }
@@ -218,7 +226,8 @@ final class Follower {
     reconnected =
         new Feed(
             visit.post(
-                Site.reconnect(ticket.entry()), Json.object("reconnectInitialSnapshot", true)));
+                Site.reconnect(ticket.entry()), Json.object("reconnectInitialSnapshot", true)),
+            patience.retry());
     feeds.add(reconnected);
   }
 
@@ -226,7 +235,8 @@ final class Follower {
   private @Nullable Entry searchRecent() {
     for (Json thread :
         visit.get(Site.RECENT_THREADS).items().stream().limit(RECENT_THREADS).toList()) {
-      Entry found = lostAt.passed() ? null : readThread(thread.get("uuid").text());
+      String slug = thread.get(thread.get("slug").text().isEmpty() ? "uuid" : "slug").text();
+      Entry found = lostAt.passed() ? null : readThread(slug);
       if (found != null) {
         return found;
       }
@@ -239,7 +249,7 @@ final class Follower {
     Json thread = visit.read(reply);
     if (isDenial(reply) && reconnected != null && isDenial(reconnected.reply)) {
       // To a visitor every thread is gone, and a new login would bring this one back.
-      Account.read(visit, visit.request(Site.SESSION));
+      Account.requireUser(visit);
       denials++;
     }
     return thread.get("entries").items().stream()

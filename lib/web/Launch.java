@@ -27,13 +27,19 @@ final class Launch {
     System.setProperty("playwright.cli.dir", driver.folder().toString());
     Map<String, String> environment =
         Map.of(
-            "PLAYWRIGHT_NODEJS_PATH", driver.node().toString(),
-            "NODE_COMPILE_CACHE", driver.folder().resolve("compiled").toString(),
-            "NODE_NO_WARNINGS", "1",
-            "PERPLEXITY_API_KEY", "",
+            "PLAYWRIGHT_NODEJS_PATH",
+            driver.node().toString(),
+            "NODE_COMPILE_CACHE",
+            driver.folder().resolve("compiled").toString(),
+            "NODE_OPTIONS",
+            driver.nodeOptions(),
+            "PERPLEXITY_API_KEY",
+            "",
             // With these, Playwright would log the page's traffic or stop in its inspector.
-            "DEBUG", "",
-            "PWDEBUG", "");
+            "DEBUG",
+            "",
+            "PWDEBUG",
+            "");
     try {
       // Playwright.create would keep the first folder and Node for the life of the JVM.
       return PlaywrightImpl.createImpl(new Playwright.CreateOptions().setEnv(environment), true);

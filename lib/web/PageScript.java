@@ -21,6 +21,7 @@ final class PageScript {
         const nativeFetch = window.fetch.bind(window);
         const report = (...args) => window[site.report](...args).catch(() => {});
         const find = selector => document.querySelector(selector);
+        const asksLogin = () => find(site.loginDialog)?.checkVisibility();
         const aborts = new Map();
         let account, armed, uploads = {seen: 0, going: 0, failed: 0};
 
@@ -36,7 +37,8 @@ final class PageScript {
           };
           try {
             const response = await reply;
-            const challenged = response.headers.get(site.challengeHeader) === 'challenge';
+            const challenged = response.headers.get(site.challengeHeader) === 'challenge'
+                || (response.status === 403 && /html/.test(response.headers.get('content-type')));
             report('head', id, challenged ? 'challenge' : String(response.status));
             const reader = response.body.getReader(), decoder = new TextDecoder();
             // Reading never waits for us: a broken connection discards what is still unread.
@@ -52,6 +54,14 @@ final class PageScript {
           report('end', id, '');
         }
 
+        // The stream that reports on a file's processing need not close when that is done.
+        async function untilSuccess(response) {
+          let text = '';
+          for await (const part of response.body.pipeThrough(new TextDecoderStream())) {
+            if (/"success": ?true/.test(text += part)) return;
+          }
+        }
+
         async function watchUpload(reply) {
           const counts = uploads;
           counts.seen++;
@@ -59,12 +69,14 @@ final class PageScript {
           try {
             const response = await reply;
             if (response.status >= 400) counts.failed++;
-            await response.text().catch(() => {});
+            await untilSuccess(response).catch(() => {});
           } catch {
             counts.failed++;
           }
           counts.going--;
         }
+
+        const isFile = body => uploads.seen && body instanceof FormData && body.has('file');
 
         window.fetch = (input, init) => {
           const url = URL.parse(input?.url ?? input, location.href);
@@ -79,27 +91,39 @@ final class PageScript {
             relay(armed, copy());
             armed = '';
           } else if (site.uploads.some(start => path.startsWith(start))
-              || (uploads.seen && init?.body instanceof FormData && init.body.has('file'))) {
+              || isFile(init?.body)) {
             watchUpload(copy());
           }
           return reply;
         };
 
+        // A page that shows an upload's progress sends the file this way.
+        const nativeSend = XMLHttpRequest.prototype.send;
+        XMLHttpRequest.prototype.send = function (body) {
+          nativeSend.call(this, body);
+          if (!isFile(body)) return;
+          watchUpload(new Promise(done =>
+              this.addEventListener('loadend', () => done({status: this.status || 500}))));
+        };
+
         const knownAccount = () => account
-            ?? localStorage.getItem(site.accountKey)?.match(/[\\w-]{8,}/)?.[0]
-            ?? document.cookie.match(new RegExp(site.accountKey + '=([\\\\w-]+)'))?.[1];
+            ?? localStorage.getItem(site.accountKey)?.match(site.accountId)?.[0];
 
         Object.defineProperty(window, '__pplx', {value: {
           state() {
             if (find(site.composer)) return find(site.earlierTurn) ? 'thread' : 'ready';
-            if (find(site.challenge) || location.pathname.startsWith(site.challengePath)) {
+            if (find(site.challenge) || location.pathname.startsWith(site.challengePath)
+                || document.title.match(site.challengeTitle)) {
               return 'challenge';
             }
-            return find(site.loginDialog) ? 'login' : account ? 'talking' : 'loading';
+            return asksLogin() ? 'login' : account ? 'talking' : 'loading';
           },
           path: () => location.pathname,
+          useAccount(id) {
+            account ??= id || undefined;
+          },
           focus() {
-            if (find(site.loginDialog)) return 'login';
+            if (asksLogin()) return 'login';
             const composer = find(site.composer);
             composer?.focus();
             if (!composer || document.activeElement !== composer) return 'blocked';
@@ -135,6 +159,8 @@ final class PageScript {
     site.put("loginDialog", Site.LOGIN_DIALOG);
     site.put("challenge", Site.CHALLENGE);
     site.put("challengePath", Site.CHALLENGE_PATH);
+    site.put("challengeTitle", Site.CHALLENGE_TITLE);
+    site.put("accountId", Site.ACCOUNT_ID);
     site.put("challengeHeader", Site.CHALLENGE_HEADER);
     site.put("accountHeader", Site.ACCOUNT_HEADER);
     site.put("accountKey", Site.ACCOUNT_KEY);

@@ -27,12 +27,19 @@ final class Site {
   static final String LOGIN_DIALOG = "[data-testid=login-modal]";
   static final String CHALLENGE = "#challenge-form, script[src*='/orchestrate/chl_page']";
   static final String CHALLENGE_PATH = "/cdn-cgi/challenge";
+  static final String CHALLENGE_TITLE = "^(Just a moment|Attention Required)";
   static final String CHALLENGE_HEADER = "cf-mitigated";
 
   /** Without this header a request is anonymous, whatever its cookies. */
   static final String ACCOUNT_HEADER = "x-pplx-account";
 
+  /** Names the account in local storage, and ends the name of a cookie that does. */
   static final String ACCOUNT_KEY = "pplx-last-active-account";
+
+  /** In the name of the login's cookie, the account follows this. */
+  static final String SESSION_COOKIE = "pplx.session.";
+
+  static final String ACCOUNT_ID = "[\\w-]{8,64}";
 
   static final String HOME = "/";
   static final String ASK = "/rest/sse/perplexity_ask";

@@ -7,6 +7,7 @@ import com.microsoft.playwright.PlaywrightException;
 import com.microsoft.playwright.Response;
 import com.microsoft.playwright.Route;
 import com.microsoft.playwright.TimeoutError;
+import com.microsoft.playwright.options.Cookie;
 import com.microsoft.playwright.options.WaitUntilState;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -16,6 +17,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import lib.core.Failure;
 import org.jspecify.annotations.Nullable;
 
@@ -93,13 +95,16 @@ final class Tab {
       throw unreachable(e instanceof TimeoutError ? "no reply in time" : code.group());
     }
     int status = response == null ? 200 : response.status();
-    if (response != null && "challenge".equals(response.headers().get(Site.CHALLENGE_HEADER))) {
+    Map<String, String> headers = response == null ? Map.of() : response.headers();
+    boolean barred = status == 403 && headers.getOrDefault("content-type", "").contains("html");
+    if ("challenge".equals(headers.get(Site.CHALLENGE_HEADER))
+        || (barred && path.equals(Site.HOME))) {
       throw Refusals.challenge();
     }
     if (status == 404 && !path.equals(Site.HOME)) {
       throw Refusals.threadGone();
     }
-    // A 403 may be a challenge without the header, which only its page shows.
+    // For a thread, only the page shows whether a 403 is a challenge.
     if (status >= 400 && status != 403) {
       throw unreachable("HTTP " + status);
     }
@@ -121,6 +126,22 @@ final class Tab {
       }
       throw e;
     }
+  }
+
+  /**
+   * For a page that has not named its account yet: the cookies do, but scripts may not see them.
+   */
+  void useAccountOfCookies() {
+    // Playwright leaves out secure cookies for a plain address, even on loopback.
+    List<Cookie> cookies = page.context().cookies(base.replaceFirst("^http:", "https:"));
+    Stream.concat(
+            cookies.stream().filter(c -> c.name.endsWith(Site.ACCOUNT_KEY)).map(c -> c.value),
+            cookies.stream()
+                .filter(c -> c.name.contains(Site.SESSION_COOKIE))
+                .map(c -> c.name.substring(c.name.lastIndexOf('.') + 1)))
+        .filter(id -> id.matches(Site.ACCOUNT_ID))
+        .findFirst()
+        .ifPresent(id -> run("useAccount", id));
   }
 
   /** A GET, or a POST if the body is not empty. */

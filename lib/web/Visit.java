@@ -78,7 +78,7 @@ final class Visit implements AutoCloseable {
     String path = after == null ? Site.HOME : Site.threadPage(after.thread());
     go(after == null ? Site.HOME : after.id(), path);
     if (!awaitState(Set.of("ready", "thread"))) {
-      Account.read(this, request(Site.SESSION));
+      Account.requireUser(this);
       throw Failure.failed("Perplexity's page shows no place to type.", Refusals.SITE_CHANGED);
     }
     Deadline turns = Deadline.in(TURNS);

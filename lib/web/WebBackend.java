@@ -39,15 +39,22 @@ public final class WebBackend implements Backend {
 
   private final Host host;
   private final Patience patience;
+  private final Events lookUps;
   private final Tabs tabs;
 
-  /** {@code visible} is the {@code browser-visible} setting, read when a browser starts. */
   public WebBackend(Host host, BooleanSupplier visible) {
-    this(host, visible, Patience.STANDARD);
+    this(host, visible, Patience.STANDARD, Events.NONE);
   }
 
-  public WebBackend(Host host, BooleanSupplier visible, Patience patience) {
+  /**
+   * Makes the backend.
+   *
+   * @param visible the {@code browser-visible} setting, read when a browser starts
+   * @param lookUps is told the progress of calls that take no events of their own
+   */
+  public WebBackend(Host host, BooleanSupplier visible, Patience patience, Events lookUps) {
     this.host = host;
+    this.lookUps = lookUps;
     this.patience = patience;
     tabs = new Tabs(host, visible, patience);
   }
@@ -177,7 +184,7 @@ public final class WebBackend implements Backend {
     Profile profile = Profile.of(host);
     return Files.isDirectory(profile.folder())
         && limited(stop -> {
-          try (Turn _ = Turn.take(profile, Events.NONE, stop)) {
+          try (Turn _ = Turn.take(profile, lookUps, stop)) {
             return profile.remove();
           }
         });
@@ -263,7 +270,7 @@ public final class WebBackend implements Backend {
   }
 
   private <T> T lookUp(Function<Visit, T> reading) {
-    return limited(stop -> lookUp(Events.NONE, stop, reading));
+    return limited(stop -> lookUp(lookUps, stop, reading));
   }
 
   private <T> T lookUp(Events events, Stop stop, Function<Visit, T> reading) {

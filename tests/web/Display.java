@@ -1,6 +1,9 @@
 package tests.web;
 
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
 import java.io.IOException;
+import lib.host.Host;
 import tests.support.Needs;
 
 /** A virtual screen for a visible browser. */
@@ -9,6 +12,7 @@ final class Display implements AutoCloseable {
   private final Process server;
 
   Display() throws IOException {
+    assumeFalse(Host.isMac(), "a Mac has no virtual screen");
     var program = Needs.program("Xvfb").toString();
     server =
         new ProcessBuilder(program, "-displayfd", "1", "-nolisten", "tcp")

@@ -38,6 +38,7 @@ public final class Rig implements AutoCloseable {
 
   final StandInSite site = new StandInSite();
   final Map<String, String> environment = new HashMap<>();
+  final Watcher lookUps = new Watcher();
   final Path home;
   private final List<WebBackend> backends = new ArrayList<>();
   private final Path folder;
@@ -67,7 +68,7 @@ public final class Rig implements AutoCloseable {
   }
 
   WebBackend backend(Patience patience, boolean visible) {
-    var backend = new WebBackend(host(environment, folder), () -> visible, patience);
+    var backend = new WebBackend(host(environment, folder), () -> visible, patience, lookUps);
     backends.add(backend);
     return backend;
   }

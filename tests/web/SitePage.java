@@ -5,8 +5,7 @@ import lib.host.Json;
 
 /** The stand-in's page. It speaks German, so that nothing can lean on an English label. */
 final class SitePage {
-  static final String CHALLENGE =
-      "<!doctype html><title>Nur einen Moment…</title><form id=challenge-form></form>";
+  static final String CHALLENGE = "<!doctype html><title>Nur einen Moment…</title><p>Bitte warten";
 
   private static final String PAGE =
       """
@@ -37,9 +36,16 @@ final class SitePage {
             {files: {f: {filename: file.name, content_type: file.type}}})).json();
         const form = new FormData();
         form.append('file', file);
-        const stored = await send(urls.results.f.s3_bucket_url, {method: 'POST', body: form});
+        const bucket = urls.results.f.s3_bucket_url;
+        const stored = await (!has('OTHER_UPLOADS') ? send(bucket, {method: 'POST', body: form})
+            : new Promise(done => {
+              const request = new XMLHttpRequest();
+              request.open('POST', bucket);
+              request.onloadend = () => done({ok: request.status === 204});
+              request.send(form);
+            }));
         if (stored.ok) {
-          await (await post('/rest/sse/attachment_processing/subscribe', {})).text();
+          await (await post('/rest/sse/attachment_processing/subscribe', {})).body.getReader().read();
           if (!has('DROPS_FILES')) attachments.push(urls.results.f.s3_object_url);
         }
         busy--;
@@ -77,15 +83,19 @@ final class SitePage {
         if (has('PERSON_SIGNS_IN') && !navigator.webdriver && !state.account) {
           post('/api/auth/signin-otp', {}).then(() => location.reload());
         }
-        if (state.account && !has('NO_STORED_ACCOUNT')) {
-          localStorage['pplx-last-active-account'] = state.account;
+        localStorage.clear();
+        if (!has('ACCOUNT_ONLY_IN_COOKIE')) {
+          if (state.account && !has('NO_STORED_ACCOUNT')) {
+            localStorage['pplx-last-active-account'] = state.account;
+          }
+          send('/api/auth/session', {headers});
         }
-        send('/api/auth/session', {headers});
         if (has('NO_COMPOSER')) return;
         input.textContent = has('DRAFT') ? 'Ein alter Entwurf' : '';
         input.dataset.lexicalEditor = true;
-        if (has('PROMOTION')) document.querySelector('dialog').showModal();
-        if (has('LOGIN_DIALOG')) document.querySelector('dialog').dataset.testid = 'login-modal';
+        const dialog = document.querySelector('dialog');
+        if (has('PROMOTION') || has('LOGIN_DIALOG')) dialog.showModal();
+        if (has('LOGIN_DIALOG') || has('HIDDEN_LOGIN_DIALOG')) dialog.dataset.testid = 'login-modal';
         if (state.last) setTimeout(() => showTurn(state.last), state.hydration / 3);
         else history.replaceState(null, '', '/');
         document.querySelector('[type=file]').onchange = e => [...e.target.files].forEach(upload);

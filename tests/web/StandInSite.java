@@ -71,6 +71,16 @@ public final class StandInSite implements AutoCloseable {
     PERSON_SIGNS_IN,
     MAX_PLAN,
     NO_RECONNECT,
+    /** A reconnection gives the first frame again, and ends. */
+    STALE_RECONNECT,
+    NO_QUOTA_REPORT,
+    /**
+     * Until it asks, the page names its account nowhere but in a cookie that scripts cannot see.
+     */
+    ACCOUNT_ONLY_IN_COOKIE,
+    HIDDEN_LOGIN_DIALOG,
+    /** Files go by XMLHttpRequest, and the stream on their processing stays open. */
+    OTHER_UPLOADS,
     NO_THREAD_DOCUMENT,
     THREADS_GONE,
     UPLOAD_FAILS,
@@ -127,14 +137,21 @@ public final class StandInSite implements AutoCloseable {
         "PPLX_WEB_URL",
         url(),
         "PPLX_BROWSER",
-        Needs.program("chromium", "google-chrome", "chromium-browser").toString(),
+        browser().toString(),
         "PLAYWRIGHT_NODEJS_PATH",
         Needs.program("node").toString(),
         "PPLX_BROWSER_ARGS",
         "--disable-quic --disable-gpu --no-first-run --disable-background-networking"
-            + " --disable-component-update --disable-sync"
+            + " --disable-component-update --disable-sync --use-mock-keychain"
             // Whatever else the browser wants goes to this server, which refuses it.
             + (" --proxy-server=" + url()));
+  }
+
+  private static Path browser() {
+    var onMac = Path.of("/Applications/Google Chrome.app/Contents/MacOS/Google Chrome");
+    return onMac.toFile().canExecute()
+        ? onMac
+        : Needs.program("chromium", "google-chrome", "chromium-browser");
   }
 
   /** Points a sandbox here, as after a confirmed login. */
@@ -278,7 +295,10 @@ public final class StandInSite implements AutoCloseable {
       }
       case "GET /rest/models/config/v2" -> json(http, 200, SiteData.models());
       case "GET /rest/rate-limit/status" ->
-          json(http, 200, SiteData.quota(name -> known && hasLeft(name)));
+          json(
+              http,
+              quirks.contains(Quirk.NO_QUOTA_REPORT) ? 404 : 200,
+              SiteData.quota(name -> known && hasLeft(name)));
       case "GET /rest/rate-limit/all" ->
           json(http, 200, object("remaining_pro", known ? 187 : 0, "remaining_research", 19));
       case "POST /rest/sse/perplexity_terminate" -> {
@@ -298,8 +318,13 @@ public final class StandInSite implements AutoCloseable {
         var urls = object("s3_bucket_url", address, "s3_object_url", address);
         json(http, 200, object("results", object("f", urls)));
       }
-      case "POST /rest/sse/attachment_processing/subscribe" ->
-          reply(http, 200, "text/event-stream", "data: {\"success\":true}\r\n\r\n");
+      case "POST /rest/sse/attachment_processing/subscribe" -> {
+        begin(http).write("data: {\"success\":true}\r\n\r\n".getBytes(UTF_8));
+        http.getResponseBody().flush();
+        if (!quirks.contains(Quirk.OTHER_UPLOADS)) {
+          http.close();
+        }
+      }
       default -> {
         expect(request.equals("GET /favicon.ico"), request);
         json(http, 404, object());
@@ -326,6 +351,9 @@ public final class StandInSite implements AutoCloseable {
       runs.stream()
           .filter(run -> run.thread.equals(slug) && !quirks.contains(Quirk.THREADS_GONE))
           .forEach(run -> state.put("last", run.entry));
+      if (quirks.contains(Quirk.ACCOUNT_ONLY_IN_COOKIE)) {
+        http.getResponseHeaders().add("Set-Cookie", COOKIE + "; Path=/; HttpOnly");
+      }
       reply(http, 200, "text/html", SitePage.html(state));
     }
   }
@@ -374,7 +402,11 @@ public final class StandInSite implements AutoCloseable {
         .write(
             (": hello\n\n" + form.formatted("message", Json.write(run.snapshot(from))))
                 .getBytes(UTF_8));
-    stream(http, run, from, -1, form);
+    if (quirks.contains(Quirk.STALE_RECONNECT)) {
+      http.close();
+    } else {
+      stream(http, run, from, -1, form);
+    }
   }
 
   private void stream(HttpExchange http, SiteRun run, int from, int cutAt, String form)

@@ -264,6 +264,36 @@ class WebAskingTest {
     assertEquals(1, site.asked().size());
   }
 
+  @ParameterizedTest
+  @CsvSource({"ACCOUNT_ONLY_IN_COOKIE", "HIDDEN_LOGIN_DIALOG"})
+  void signedInUserIsNotTakenForAVisitor(Quirk quirk) {
+    site.with(quirk, Quirk.CHALLENGE_ON_LOOK_UPS);
+    // A failure discards the page that an earlier test may have left open.
+    failure(Question.builder("q"));
+    site.without(Quirk.CHALLENGE_ON_LOOK_UPS);
+    assertEquals("You asked: q [1]", ask("q").text());
+  }
+
+  @Test
+  void uploadsByOtherMeansAreFollowed() {
+    site.with(Quirk.OTHER_UPLOADS);
+    var file = new Attachment("a.txt", "text/plain", "text".getBytes(UTF_8));
+    ask(Question.builder("q").files(List.of(file)));
+    assertEquals(1, site.asked().getFirst().params.get("attachments").items().size());
+    site.with(Quirk.UPLOAD_FAILS);
+    assertFailure(
+        failure(Question.builder("q").files(List.of(file))), FAILED, UNSPENT, "did not take");
+  }
+
+  @Test
+  void planThatTheSiteDoesNotTellRefusesNoModel() {
+    site.with(Quirk.MAX_PLAN, Quirk.NO_QUOTA_REPORT);
+    assertEquals("claude55opus", ask(Question.builder("q").model("claude o")).model());
+    assertEquals("unknown", web.status().get("plan"));
+    site.without(Quirk.NO_QUOTA_REPORT);
+    assertEquals("max", web.status().get("plan"));
+  }
+
   @Test
   void incognitoAndAnotherModelAreNoted() {
     site.with(Quirk.INCOGNITO).next(Script.answer("A.[1]").last("display_model", "turbo"));

@@ -88,9 +88,12 @@ class WebBrowserTest {
     var other = rig.backend();
     var second = inBackground(() -> ask(other, "second"));
     watcher.awaitActivity("another pplx");
+    var quota = inBackground(other::quota);
+    rig.lookUps.awaitActivity("another pplx");
     script.release();
     assertEquals("First.[1]", first.join().text());
     assertEquals("You asked: second [1]", second.join().text());
+    assertEquals("187", quota.join().get("search"));
   }
 
   @Test
@@ -123,7 +126,10 @@ class WebBrowserTest {
     assertEquals("Only quiet.[1]", answer.join().text());
 
     assertFailure(failure(web), NETWORK, RUNNING, "could not be found again");
-    assertEquals(2, site.asked().size());
+    site.without(Quirk.NO_RECONNECT).with(Quirk.STALE_RECONNECT);
+    site.next(Script.answer("Stuck").cutAfter(3));
+    assertFailure(failure(web), NETWORK, RUNNING, "could not be found again");
+    assertEquals(3, site.asked().size());
     Rig.awaitNoProcesses(rig.home);
   }
 
@@ -213,6 +219,7 @@ class WebBrowserTest {
 
   @Test
   void browserThatIsMissingOrCannotStartIsASetUpError() throws IOException {
+    rig.environment.put("PPLX_BROWSER", "false");
     assertFailure(
         assertThrows(
             Failure.class,
@@ -225,7 +232,6 @@ class WebBrowserTest {
         SETUP,
         UNSPENT,
         "could not show its window");
-    rig.environment.put("PPLX_BROWSER", "false");
     assertFailure(failure(rig.backend()), SETUP, UNSPENT, "did not start");
     rig.environment.put("PPLX_BROWSER", folder.resolve("none").toString());
     assertFailure(failure(rig.backend()), SETUP, UNSPENT, "PPLX_BROWSER names no program");

@@ -18,7 +18,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tests.api.StandInApi;
 import tests.support.Await;
-import tests.support.Child;
 import tests.support.Sandbox;
 import tests.web.StandInSite.Quirk;
 
@@ -113,7 +112,7 @@ class WebCommandsTest {
   @Test
   void ctrlCStopsTheRunAndAWaitingProcessTakesOver() throws Exception {
     site.signIn(pplx).next(Script.answer("Never whole").holdAfter(2));
-    try (var first = new Child(pplx.builder(pplx.command("ui", "a slow one")))) {
+    try (var first = pplx.start("ui", "a slow one")) {
       var run = awaitSavedRun();
       var second = Rig.inBackground(() -> pplx.run("-q", "the next one"));
       // A terminal interrupts the driver too, as it is in the same process group.

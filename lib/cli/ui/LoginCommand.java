@@ -5,7 +5,6 @@ import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import lib.cli.Action;
 import lib.cli.Context;
-import lib.core.Events;
 import lib.core.Failure;
 import lib.core.Stop;
 import lib.host.Host;
@@ -24,7 +23,7 @@ public final class LoginCommand extends Action {
     Host host = context.host();
     Stop stop = new Stop();
     String account =
-        Ui.web(context).login(progress(host), stop, isOpen -> awaitPerson(host, isOpen, stop));
+        Ui.web(context).login(new Waits(host), stop, isOpen -> awaitPerson(host, isOpen, stop));
     String done = "Signed in as " + account + ".";
     if (context.commandName().endsWith(" login")) {
       context.print(done);
@@ -44,21 +43,5 @@ public final class LoginCommand extends Action {
     } catch (IOException e) {
       throw Failure.setup("Cannot read the keyboard: " + e.getMessage(), "Log in at a terminal.");
     }
-  }
-
-  /** Plain lines, since a spinner would run over the prompt. A download gets one now and then. */
-  private static Events progress(Host host) {
-    return new Events() {
-      private String last = "";
-
-      @Override
-      public void progress(String activity) {
-        String roughly = activity.replaceFirst("\\d(?= of )", "");
-        if (!roughly.equals(last)) {
-          last = roughly;
-          Messages.aside(host, activity + "...");
-        }
-      }
-    };
   }
 }

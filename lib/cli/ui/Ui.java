@@ -6,7 +6,9 @@ import lib.cli.Context;
 import lib.cli.Menu;
 import lib.core.Backend;
 import lib.core.Run;
+import lib.host.Host;
 import lib.store.Setting;
+import lib.web.Patience;
 import lib.web.WebBackend;
 
 /** Hands the web backend and its commands to the scripts. */
@@ -14,9 +16,13 @@ public final class Ui {
   private Ui() {}
 
   public static List<Backend> backends(Context context) {
+    Host host = context.host();
     return List.of(
         new WebBackend(
-            context.host(), () -> context.settings().isOn(Setting.BROWSER_VISIBLE, false)));
+            host,
+            () -> context.settings().isOn(Setting.BROWSER_VISIBLE, false),
+            Patience.STANDARD,
+            new Waits(host)));
   }
 
   public static List<Menu> commands() {

@@ -2,6 +2,7 @@
 //SOURCES LoginCommand.java
 //SOURCES LogoutCommand.java
 //SOURCES Ui.java
+//SOURCES Waits.java
 
 /** The web backend and its commands. */
 @NullMarked
