@@ -1,14 +1,17 @@
 package lib.desktop;
 
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import lib.core.Citation;
 import lib.core.Failure;
 import lib.core.Text;
 import lib.mac.Element;
+import org.jspecify.annotations.Nullable;
 
 /** Waits until the current app's answer to one question is whole, and reads it. */
 final class CurrentAnswer {
@@ -23,6 +26,7 @@ final class CurrentAnswer {
   private final String firstLine;
   private final Set<String> paragraphs = new HashSet<>();
   private final Stopwatch unchanged = new Stopwatch();
+  private @Nullable Set<String> textsBefore;
   private List<Object> state = List.of();
   private boolean seen;
   private boolean hadButton;
@@ -40,7 +44,7 @@ final class CurrentAnswer {
   }
 
   /** A question may be drawn without its markup, cut short, or as one text for each line. */
-  boolean isQuestion(String shown) {
+  private boolean isQuestion(String shown) {
     String start = Overlap.letters(shown);
     return (!start.isEmpty() && (start.equals(question) || start.equals(firstLine)))
         || (start.length() >= PARAGRAPH && question.startsWith(start))
@@ -48,8 +52,19 @@ final class CurrentAnswer {
         || ticket.matches(Ticket.Key.SHOWN, shown);
   }
 
+  /** Notes what is on screen just before the question goes out, none of which can be its answer. */
+  void sendsFrom(Screen screen) {
+    ticket.set(Ticket.Key.REPEATS, "" + Exchange.timesAnswered(screen, this::isQuestion));
+    textsBefore = screen.elements.stream().map(Screen::words).collect(Collectors.toSet());
+  }
+
+  /** For a run of the past this cannot be told, but a known answer is checked by its digest. */
+  private boolean isNew(String text) {
+    return textsBefore == null ? ticket.has(Ticket.Key.ANSWER) : !textsBefore.contains(text);
+  }
+
   Optional<Exchange> find(Screen screen) {
-    return Exchange.find(screen, this::isQuestion, ticket.repeats())
+    return Exchange.find(screen, this::isQuestion, ticket.repeats(), this::isNew)
         .or(() -> Exchange.resume(screen, paragraphs));
   }
 
@@ -95,13 +110,17 @@ final class CurrentAnswer {
   /** Notes what has changed, and throws once it is clear that no answer will come. */
   private Optional<Exchange> observe(Screen screen) {
     Optional<Exchange> found = find(screen);
+    if (!seen && found.isEmpty()) {
+      window.widen(screen);
+    }
     List<Object> now = found.map(Exchange::state).orElse(List.of());
     boolean changed = !now.equals(state);
     if (changed) {
-      // Text that has already come after the button, and after a pause, may do so again.
-      Duration pause = unchanged.elapsed().multipliedBy(2);
-      if (hadButton && pause.compareTo(settle) > 0) {
-        settle = pause;
+      // An answer that was seen to arrive is given longer than one that was simply there. Text
+      // that has already come after the button, and after a pause, may do so again.
+      if (seen) {
+        Duration pause = hadButton ? unchanged.elapsed().multipliedBy(3) : Duration.ZERO;
+        settle = Collections.max(List.of(settle, patience.settleAfterWriting(), pause));
       }
       hadButton = found.map(Exchange::copy).isPresent();
       state = now;

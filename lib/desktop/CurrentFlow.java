@@ -79,6 +79,9 @@ final class CurrentFlow implements Flow {
           if (screen.isSignedOut()) {
             throw Trouble.signedOut();
           }
+          if (window.widen(screen)) {
+            return Optional.empty();
+          }
           Optional<String> typed = Optional.ofNullable(screen.composer).map(Element::value);
           if (pressNewThread && typed.isPresent()) {
             pressNewThread(screen);
@@ -236,7 +239,7 @@ final class CurrentFlow implements Flow {
           "The app went back from " + ticket.get(Ticket.Key.MODEL) + " to " + model + ".");
     }
     ticket.set(Ticket.Key.MODEL, model);
-    ticket.set(Ticket.Key.REPEATS, "" + Exchange.timesAnswered(screen, expected::isQuestion));
+    expected.sendsFrom(screen);
     visit.stop.check();
     return Window.pressed(send);
   }

@@ -25,25 +25,52 @@ record Exchange(
     String activity,
     @Nullable Element copy,
     List<Element> parts) {
-  /** The exchange that starts at the element after {@code repeats} earlier ones that match. */
-  static Optional<Exchange> find(Screen screen, Predicate<String> isQuestion, int repeats) {
-    List<Element> asked = askings(screen, isQuestion);
-    return asked.size() > repeats
-        ? Optional.of(from(screen, asked.get(repeats), 1))
-        : Optional.empty();
+  /**
+   * The exchange that starts at the element after {@code repeats} earlier ones that match.
+   *
+   * @param isNew whether a text has appeared since the question was sent
+   */
+  static Optional<Exchange> find(
+      Screen screen, Predicate<String> isQuestion, int repeats, Predicate<String> isNew) {
+    return askings(screen, isQuestion).stream()
+        .skip(repeats)
+        .findFirst()
+        .map(asked -> from(screen, asked, 1, standsBesideAnswer(screen, asked, isNew)));
+  }
+
+  /**
+   * Whether no group holds the question and its answer apart from the sidebar. A title stands as
+   * alone, but what follows it is an older title or another thread.
+   */
+  private static boolean standsBesideAnswer(Screen screen, Element asked, Predicate<String> isNew) {
+    Element own = screen.branch(asked, screen.landmark);
+    return screen.elements.stream()
+        .skip(screen.elements.indexOf(asked) + 1L)
+        .filter(e -> isText(screen, e))
+        .findFirst()
+        .filter(next -> !own.holds(next))
+        .filter(next ->
+            screen.says(next, Label.ANSWER_HEADING)
+                || screen.says(next, Label.ACTIVITY)
+                || isNew.test(Screen.words(next)))
+        .filter(_ -> screen.all(e -> own.holds(e) && isText(screen, e)).size() == 1)
+        .isPresent();
   }
 
   /** The exchange from a paragraph of its answer, for when the question has scrolled away. */
   static Optional<Exchange> resume(Screen screen, Set<String> paragraphs) {
     return askings(screen, paragraphs::contains).stream()
         .findFirst()
-        .map(paragraph -> from(screen, paragraph, 0));
+        .map(paragraph -> from(screen, paragraph, 0, false));
   }
 
   /** How often the question has been answered in this thread; a suggestion below does not count. */
   static int timesAnswered(Screen screen, Predicate<String> isQuestion) {
     return (int)
-        askings(screen, isQuestion).stream().filter(e -> from(screen, e, 1).copy() != null).count();
+        askings(screen, isQuestion).stream()
+            .filter(
+                e -> from(screen, e, 1, standsBesideAnswer(screen, e, _ -> false)).copy() != null)
+            .count();
   }
 
   /** A title in the list of threads can match as well, but the thread comes after that list. */
@@ -62,9 +89,9 @@ record Exchange(
         && !Screen.words(element).isBlank();
   }
 
-  private static Exchange from(Screen screen, Element start, int offset) {
+  private static Exchange from(Screen screen, Element start, int offset, boolean ungrouped) {
     // Staying clear of the landmark keeps a title in the sidebar from claiming the open thread.
-    Element thread = screen.branch(start, screen.landmark);
+    Element thread = screen.branch(start, ungrouped ? null : screen.landmark);
     Element box = screen.composer == null ? null : screen.branch(screen.composer, start);
     List<String> body = new ArrayList<>();
     List<String> rest = new ArrayList<>();
@@ -102,7 +129,9 @@ record Exchange(
         (copy == null ? body : rest).add(Screen.words(e));
       }
     }
-    return new Exchange(offset == 0 ? "" : Screen.words(start), body, rest, activity, copy, parts);
+    // Where the labels name a stop button, it has the last word on whether the answer has ended.
+    Element end = screen.has(Label.STOP) ? null : copy;
+    return new Exchange(offset == 0 ? "" : Screen.words(start), body, rest, activity, end, parts);
   }
 
   private static boolean isFurniture(Screen screen, Element element) {

@@ -28,6 +28,11 @@ public record Patience(
     return step.dividedBy(unchanged.passed(doubt) ? 10 : 50);
   }
 
+  /** With the looks and the copy that follow, as long as fits in a second from the last word. */
+  Duration settleAfterWriting() {
+    return settle.multipliedBy(3).dividedBy(2);
+  }
+
   Duration silence(Mode mode) {
     return mode == Mode.SEARCH ? silence : silence.multipliedBy(20);
   }

@@ -59,10 +59,7 @@ final class Preferences {
     return quota;
   }
 
-  /** Not through {@code defaults}, which prints data as hexadecimal and cuts it short. */
   private Json json(String key) {
-    return app.isLegacy()
-        ? Json.ABSENT
-        : Json.parseOrAbsent(mac.frameworks().preference(app.id(), key));
+    return app.isLegacy() ? Json.ABSENT : Json.parseOrAbsent(mac.data(app.id(), key));
   }
 }

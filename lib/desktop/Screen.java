@@ -5,6 +5,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import lib.core.Failure;
@@ -21,6 +23,15 @@ final class Screen {
   static final String TEXT = "AXStaticText";
   static final String TEXT_AREA = "AXTextArea";
   private static final int LIST_LENGTH = 40;
+  private static final int THREAD_END = 25;
+
+  /** How far a look goes beyond what is quick and usual. */
+  enum Reach {
+    /** Long lists in the legacy app, and controls further from the composer in the current one. */
+    THOROUGH,
+    /** What passes for the sidebar holds the thread as well. */
+    SIDEBAR
+  }
 
   final Labels labels;
   final List<Element> elements;
@@ -33,14 +44,18 @@ final class Screen {
 
   private final Element window;
   private final @Nullable Element sidebar;
+  private final boolean thorough;
 
-  /** Without {@code thorough}, long lists are not read in the legacy app, which has no landmark. */
-  Screen(Element window, App app, Labels labels, boolean thorough) {
+  Screen(Element window, App app, Labels labels, Set<Reach> reach) {
+    thorough = reach.contains(Reach.THOROUGH);
     this.window = window;
     this.labels = labels;
     composer = app.isLegacy() ? null : window.last(e -> e.is(TEXT_AREA)).orElse(null);
     landmark = app.isLegacy() ? null : findLandmark();
-    sidebar = landmark == null || composer == null ? null : branch(landmark, composer);
+    sidebar =
+        landmark == null || composer == null || reach.contains(Reach.SIDEBAR)
+            ? null
+            : branch(landmark, composer);
     elements =
         window.flatten(e ->
             app.isLegacy()
@@ -56,6 +71,22 @@ final class Screen {
         .filter(e -> isButton(e, Label.SEARCH) && e.value().isEmpty())
         .or(() -> window.first(e -> isButton(e, Label.NEW_THREAD)))
         .orElse(null);
+  }
+
+  /** Whether the part that was skipped as the sidebar ends as a thread or its controls do. */
+  boolean hidesThread() {
+    Predicate<Element> telling =
+        e ->
+            isButton(e, Label.COPY)
+                || (isButton(e, Label.SEARCH) && !e.value().isEmpty())
+                || says(e, Label.ANSWER_HEADING)
+                || says(e, Label.ACTIVITY);
+    AtomicInteger read = new AtomicInteger();
+    return sidebar != null
+        && sidebar
+            .last(e -> read.incrementAndGet() > THREAD_END || telling.test(e))
+            .filter(telling)
+            .isPresent();
   }
 
   /** The largest part of the window that holds one element but not the other. */
@@ -155,9 +186,14 @@ final class Screen {
     if (bar == null) {
       return List.of();
     }
-    List<Element> controls =
-        new ArrayList<>(bar.flatten(e -> e.equals(sidebar) || (isScroller(e) && !e.holds(text))));
+    Predicate<Element> apart = e -> e.equals(sidebar) || (isScroller(e) && !e.holds(text));
+    List<Element> controls = new ArrayList<>(bar.flatten(apart));
     controls.addAll(all(e -> Objects.equals(e.parent(), bar.parent())));
+    Element around = bar.parent();
+    if (thorough && around != null && window.holds(around)) {
+      int end = elements.indexOf(bar);
+      around.flatten(apart).stream().filter(e -> elements.indexOf(e) > end).forEach(controls::add);
+    }
     controls.removeIf(e -> e.is(TEXT) || e.is(TEXT_AREA));
     return controls;
   }

@@ -1,8 +1,10 @@
 package lib.desktop;
 
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -24,8 +26,8 @@ final class Window {
   private final Labels labels;
   private final Patience patience;
   private final ProcessHandle process;
+  private final Set<Screen.Reach> reach = EnumSet.noneOf(Screen.Reach.class);
   private Stop stop;
-  private boolean thorough;
   private boolean tidying;
 
   /** Why a look showed nothing. */
@@ -86,15 +88,19 @@ final class Window {
     }
   }
 
-  /** From now on, reads long lists too. */
   void lookHarder() {
-    thorough = true;
+    reach.add(Screen.Reach.THOROUGH);
+  }
+
+  /** Stops skipping the sidebar if the thread turns out to be in it. True if that is news. */
+  boolean widen(Screen screen) {
+    return screen.hidesThread() && reach.add(Screen.Reach.SIDEBAR);
   }
 
   /** One look. Empty if there was no window, or it changed or hung while it was being read. */
   <T> Optional<T> glance(Function<Screen, Optional<T>> probe) {
     try (Snapshot snapshot = new Snapshot(mac, pid())) {
-      Optional<Screen> screen = main(snapshot).map(w -> new Screen(w, app, labels, thorough));
+      Optional<Screen> screen = main(snapshot).map(w -> new Screen(w, app, labels, reach));
       if (screen.isPresent() && snapshot.isWhole()) {
         blank = null;
         return probe.apply(screen.get());
@@ -139,7 +145,9 @@ final class Window {
         continue;
       }
       blind.reset();
-      thorough |= waited.passed(patience.step().dividedBy(2));
+      if (waited.passed(patience.step().dividedBy(2))) {
+        lookHarder();
+      }
       // On a busy machine the limit can pass within one look.
       if (++looks >= LEAST_LOOKS && waited.passed(limit)) {
         return Optional.empty();

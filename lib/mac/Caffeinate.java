@@ -69,8 +69,14 @@ public final class Caffeinate {
   /** Our own job only: some other program's {@code caffeinate} may end at any moment. */
   public boolean isRunning() {
     Subprocess job = print();
+    // Apple promises nothing about this output, and launchd keeps a loaded job alive.
     return job.exitCode() == 0
-        && job.out().lines().anyMatch(line -> line.strip().equals("state = running"));
+        && job.out()
+            .lines()
+            .map(String::strip)
+            .filter(line -> line.startsWith("state = "))
+            .limit(1)
+            .allMatch("state = running"::equals);
   }
 
   /** Whether {@link #install} has nothing to do. */

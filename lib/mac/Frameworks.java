@@ -24,7 +24,6 @@ public final class Frameworks {
   private final CoreGraphics graphics;
   private final Path root;
 
-  /** Loads by full path: a bare name would let a library in the current folder take its place. */
   Frameworks(Path root) {
     this.root = root;
     core = Native.load(path("CoreFoundation"), CoreFoundation.class);
@@ -46,8 +45,14 @@ public final class Frameworks {
     }
   }
 
+  /**
+   * A bare name would let a library in the current folder take the framework's place, so it is used
+   * only where JNA has been told where to look.
+   */
   private String path(String name) {
-    return root.resolve("System/Library/Frameworks/" + name + ".framework/" + name).toString();
+    return System.getProperty("jna.library.path") != null
+        ? name
+        : root.resolve("System/Library/Frameworks/" + name + ".framework/" + name).toString();
   }
 
   boolean isTrusted() {
@@ -82,7 +87,7 @@ public final class Frameworks {
   }
 
   /** One preference that holds data or a string; no bytes when it is not set. */
-  public byte[] preference(String domain, String key) {
+  byte[] preference(String domain, String key) {
     try (Refs refs = new Refs(this)) {
       // Without this, a long-lived process would go on seeing the first value that it read.
       core.CFPreferencesAppSynchronize(refs.string(domain));

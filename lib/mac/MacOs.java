@@ -1,8 +1,11 @@
 package lib.mac;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -80,17 +83,35 @@ public final class MacOs {
 
   /** One named text preference. Never a whole domain, which can hold a login token. */
   public Optional<String> preference(String domain, String key) {
+    return Optional.of(Text.brief(output("defaults", "read", domain, key), 200))
+        .filter(value -> !value.isEmpty());
+  }
+
+  /** One named preference that holds data or text; no bytes if it cannot be read whole. */
+  public byte[] data(String domain, String key) {
+    try {
+      return frameworks().preference(domain, key);
+    } catch (UnsatisfiedLinkError e) {
+      // Second best, since `defaults` prints data as hexadecimal and may cut it short.
+      String printed = output("defaults", "read", domain, key).strip();
+      String hex = printed.replaceAll("^\\{length = \\d+, bytes = 0x|^<|[\\s>}]", "");
+      return hex.length() % 2 == 0 && hex.chars().allMatch(HexFormat::isHexDigit)
+          ? HexFormat.of().parseHex(hex)
+          : printed.getBytes(UTF_8);
+    }
+  }
+
+  /** What a program tells that pplx can do without; empty if it is missing, fails or hangs. */
+  private String output(String program, String... arguments) {
     try {
       // A sandboxed app's preferences can sit behind a consent prompt that nobody answers.
-      Subprocess read =
-          Subprocess.run(host, Duration.ofSeconds(3), command("defaults", "read", domain, key));
-      return Optional.of(Text.brief(read.out(), 200))
-          .filter(value -> read.exitCode() == 0 && !value.isEmpty());
+      Subprocess run = Subprocess.run(host, Duration.ofSeconds(3), command(program, arguments));
+      return run.exitCode() == 0 ? run.out() : "";
     } catch (Failure failure) {
       if (failure.kind() == Failure.Kind.INTERRUPTED) {
         throw failure;
       }
-      return Optional.empty();
+      return "";
     }
   }
 
@@ -124,7 +145,7 @@ public final class MacOs {
   public void requireUnlocked() {
     if (frameworks()
         .isScreenLocked()
-        .orElseGet(() -> LOCKED.matcher(run("ioreg", "-n", "Root", "-d1").out()).find())) {
+        .orElseGet(() -> LOCKED.matcher(output("ioreg", "-n", "Root", "-d1")).find())) {
       throw Failure.setup(
           "The Mac's screen is locked, which hides the app's window.",
           "Unlock it. For an unattended Mac, see `pplx caffeinate setup`.");

@@ -90,6 +90,16 @@ public final class CurrentApp extends StandInApp {
     pane.add(page);
     if (has(Fault.FLAT_LAYOUT)) {
       window.add(group("all").add(sidebar).add(pane).add(controls()));
+    } else if (has(Fault.NO_GROUPS)) {
+      window.add(sidebar.subList(0, 2)).add(history);
+      thread.forEach(turn -> window.add(parts(turn)));
+      window.add(controls());
+    } else if (has(Fault.COMPOSER_APART)) {
+      var controls = controls();
+      var send = controls.removeLast();
+      window.add(
+          group("split").add(group("sidebar").add(sidebar), group("pane").add(pane)),
+          group("bar").add(group("box").add(controls), group("end").add(send)));
     } else {
       window.add(
           group("split")
@@ -120,7 +130,9 @@ public final class CurrentApp extends StandInApp {
       parts.add(text(key + "limit", "You've reached your weekly limit"));
       return parts;
     }
-    parts.add(text(key + "heading", chinese ? "答案" : "Answer"));
+    if (!has(Fault.NO_HEADING)) {
+      parts.add(text(key + "heading", chinese ? "答案" : "Answer"));
+    }
     if (turn.wordsShown() == 0) {
       parts.add(text(key + "activity", "Searching the web"));
       return parts;

@@ -21,6 +21,7 @@ import lib.desktop.Patience;
 import lib.host.Json;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tests.desktop.StandInApp.Fault;
 import tests.support.Sandbox;
@@ -208,9 +209,36 @@ class CurrentAppTest extends AppContract<CurrentApp> {
     assertTrue(ask(asking.followUp("more")).text().contains("more"));
   }
 
+  @ParameterizedTest
+  @CsvSource({"NO_GROUPS,true", "NO_GROUPS,false", "COMPOSER_APART,true", "COMPOSER_APART,false"})
+  void otherNestingsAreRead(Fault layout, boolean headed) {
+    app.faults.addAll(headed ? Set.of(layout) : Set.of(layout, Fault.NO_HEADING));
+    assertEquals("The answer to “first” is number 0.[1]", ask("first").text());
+    app.faults.add(Fault.FIRST_NEW_THREAD_IGNORED);
+    var again = asking("first");
+    assertEquals("The answer to “first” is number 1.[1]", again.answer().text());
+    var more = ask(again.followUp("more"));
+    assertEquals("The answer to “more” is number 2.[1]", more.text());
+    assertEquals(List.of(), more.notes());
+    assertEquals(List.of(1, 2), app.threads.stream().map(List::size).toList());
+  }
+
   @Test
-  void titleInFlatWindowDoesNotClaimTheOpenThread() {
-    app.faults.add(Fault.FLAT_LAYOUT);
+  void knownStopButtonOutlastsAPauseAtTheEndOfASentence() {
+    sandbox.write("state/labels/current.json", "{\"stop\": [\"square\"]}");
+    app.hasStopButton = true;
+    app.faults.add(Fault.COPY_BEFORE_LAST_WORD);
+    app.willAnswer("One sentence. And another.[1]", URLS);
+    app.holdAtWord = 2;
+    var asking = asking("late").reaches("Writing the answer").keepsWaiting();
+    app.finish();
+    assertEquals("One sentence. And another.[1]", asking.answer().text());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"FLAT_LAYOUT", "NO_GROUPS", "COMPOSER_APART"})
+  void titleDoesNotClaimTheOpenThread(Fault layout) {
+    app.faults.add(layout);
     assertTrue(ask("first").text().contains("first"));
     app.holdAtWord = 3;
     var asking = asking("second").reaches("Writing the answer");
@@ -278,6 +306,16 @@ class CurrentAppTest extends AppContract<CurrentApp> {
     assertEquals(Map.of("research", "0"), backend.quota());
     app.preferences.put("remainingUsage", new byte[] {1, 2});
     assertEquals(Map.of(), backend.quota());
+  }
+
+  @Test
+  void questionNeedsNeitherThePreferenceFunctionsNorTheLockState() throws IOException {
+    app.withoutExtras();
+    app.overSsh = true;
+    assertEquals(List.of(), ask("q").notes());
+    assertEquals(Map.of(), backend.quota());
+    app.preferences.put("remainingUsage", "{\"modes\": {\"research\": {\"available\": false}}}");
+    assertEquals(Map.of("research", "0"), backend.quota());
   }
 
   @Test

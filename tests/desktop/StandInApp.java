@@ -43,6 +43,11 @@ public abstract class StandInApp extends StandInMac {
     STUCK_IN_COMPUTER_MODE,
     MODES_LEAVE_NO_TRACE,
     FLAT_LAYOUT,
+    /** Titles, turns and controls are all children of the window. */
+    NO_GROUPS,
+    /** One group holds the sidebar and the thread, and the send button is apart from the box. */
+    COMPOSER_APART,
+    NO_HEADING,
     QUESTION_HIDDEN,
     QUESTION_IN_PARAGRAPHS,
     URL_STARTS_NEW_THREAD,

@@ -82,7 +82,7 @@ abstract class BindingsContract {
   void sessionAndPreferencesCanBeRead() {
     var frameworks = os().frameworks();
     assertEquals(frameworks.isScreenLocked(), frameworks.isScreenLocked());
-    assertEquals(0, frameworks.preference("org.example.absent", "nothing").length);
+    assertEquals(0, os().data("org.example.absent", "nothing").length);
     assertEquals(Optional.empty(), os().preference("org.example.absent", "nothing"));
     assertFalse(os().grantee().isBlank());
   }

@@ -1,5 +1,6 @@
 package tests.mac;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
@@ -111,15 +112,24 @@ public class StandInMac implements AutoCloseable {
   }
 
   /**
-   * What makes another JVM take this for its machine. JNA looks on the class path for a library
-   * that is not at its absolute path, so on a real Mac this cannot work, and the test is skipped.
+   * What makes another JVM take this for its machine. On a real Mac the test is skipped, since that
+   * JVM would also find the real apps.
    */
   public List<String> jvmOptions() throws IOException {
-    assumeTrue(!Host.isMac(), "a process on a Mac loads the real frameworks");
+    assumeTrue(!Host.isMac(), "a process on a Mac could reach the real app");
     return List.of(
         "-Dos.name=Mac OS X",
         "-Djna.boot.library.path=" + Volume.unpackJna(root),
-        "-Xbootclasspath/a:" + root);
+        "-Djna.library.path=" + root.resolve("usr/lib"));
+  }
+
+  /** Takes away the preference functions and {@code ioreg}. Call it before anything is loaded. */
+  public void withoutExtras() throws IOException {
+    assumeTrue(!Host.isMac(), "a Mac would not load a library that was changed after signing");
+    var library = Files.readString(Volume.library(root), ISO_8859_1);
+    Files.writeString(
+        Volume.library(root), library.replace("CFPreferences", "NoPreferences"), ISO_8859_1);
+    Files.delete(Volume.programs(root).resolve("ioreg"));
   }
 
   /** How many CoreFoundation objects this JVM holds. */

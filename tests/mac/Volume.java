@@ -58,6 +58,7 @@ final class Volume {
     Files.createSymbolicLink(own.resolve("socket"), socket);
     for (var name : List.of("CoreFoundation", "ApplicationServices", "CoreGraphics")) {
       link(root.resolve("System/Library/Frameworks/" + name + ".framework/" + name), library(root));
+      link(root.resolve("usr/lib").resolve(System.mapLibraryName(name)), library(root));
     }
     link(root.resolve("usr/lib/libSystem.B.dylib"), library(root));
     for (var name :
