@@ -17,7 +17,17 @@ final class StructuredText {
   /** The JSON without markers. Text that is not JSON stays as it is, and gets a note. */
   static String clean(String text, Set<Long> resultIds, List<String> notes) {
     Markers.Rewriter remove =
-        (number, labelled) -> labelled || resultIds.contains((long) number) ? "" : null;
+        new Markers.Rewriter() {
+          @Override
+          public @Nullable String rewrite(int number, boolean labelled) {
+            return labelled || resultIds.contains((long) number) ? "" : null;
+          }
+
+          @Override
+          public String list(String written, List<Integer> numbers, boolean sure) {
+            return sure && numbers.stream().allMatch(n -> rewrite(n, false) != null) ? "" : written;
+          }
+        };
     // A fence or markers may also stand around the object.
     int start = text.indexOf('{');
     int end = text.lastIndexOf('}');

@@ -2,6 +2,7 @@ package lib.core;
 
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -23,10 +24,20 @@ public final class Markers {
      * @param labelled whether it was written with {@code web:}, so that it is surely a marker
      */
     @Nullable String rewrite(int number, boolean labelled);
+
+    /**
+     * As {@link #rewrite}, for a form such as {@code [1, 2]}, which might also be an interval.
+     *
+     * @param sure whether it hangs on the end of a sentence or on a marker, as only citations do
+     */
+    default @Nullable String list(String written, List<Integer> numbers, boolean sure) {
+      return written;
+    }
   }
 
   private static final int WAIT = -1;
   private static final int NONE = -2;
+  private static final int HELD = Integer.MAX_VALUE;
   private static final int LINK_REACH = 2000;
   private static final String PARAGRAPH_END = "\n\n";
   private static final Pattern MARKER =
@@ -55,14 +66,20 @@ public final class Markers {
   /** The numbers that a whole text cites. */
   public static Set<Integer> numbersIn(String text) {
     Set<Integer> numbers = new TreeSet<>();
-    new Markers(
-            (number, labelled) -> {
-              if (!labelled) {
-                numbers.add(number);
-              }
-              return "";
-            })
-        .finish(text);
+    Rewriter gather =
+        new Rewriter() {
+          @Override
+          public String rewrite(int number, boolean labelled) {
+            return labelled ? "" : list("", List.of(number), true);
+          }
+
+          @Override
+          public String list(String written, List<Integer> listed, boolean sure) {
+            numbers.addAll(listed);
+            return "";
+          }
+        };
+    new Markers(gather).finish(text);
     return numbers;
   }
 
@@ -82,6 +99,11 @@ public final class Markers {
     String settled = out.toString();
     out.setLength(0);
     return settled;
+  }
+
+  /** Has the next {@link #feed} ask again about a marker that the rewriter held. */
+  void retry() {
+    retryAt = retryAt == HELD ? 0 : retryAt;
   }
 
   /** Takes the last of the text and returns all that has not been returned. */
@@ -111,6 +133,9 @@ public final class Markers {
     inUrl = c > ' ' && c < 127 && c != '`' && c != '|' && (inUrl || follows("://"));
     if (c == '[') {
       return bracket();
+    }
+    if (c == '【') {
+      return !whole && text.length() - at < "【999】".length() ? WAIT : list();
     }
     if (inUrl || (c != '`' && c != '\\' && c != '$')) {
       return copy(inUrl || c == '\n' ? at + 1 : plainEnd());
@@ -145,12 +170,16 @@ public final class Markers {
     int close = find(closer, openerEnd);
     int limit = find(PARAGRAPH_END, openerEnd);
     if (close >= 0 && (limit < 0 || close < limit)) {
-      return copy(close + closer.length());
+      boolean stray =
+          closer.equals("$$")
+              ? !startsLine() && Lookalikes.isProse(text, openerEnd, close)
+              : closer.charAt(0) == '`' && Lookalikes.crossesBlocks(text, openerEnd, close);
+      return copy(stray ? openerEnd : close + closer.length());
     }
     return close == WAIT && limit == WAIT ? WAIT : copy(openerEnd);
   }
 
-  /** Tells {@code $a[1]$} from prices: maths hugs its signs, and no digit follows the second. */
+  /** Tells {@code $a[1]$} from prices: maths hugs its signs, and no price follows the second. */
   private int dollar(char first) {
     boolean price = Character.isDigit(first);
     for (int i = at + 1; i < text.length(); i++) {
@@ -166,7 +195,8 @@ public final class Markers {
         boolean closes =
             !Character.isWhitespace(before)
                 && !(price && Character.isUpperCase(before))
-                && !(i + 1 < text.length() && Character.isDigit(text.charAt(i + 1)));
+                && !(i + 1 < text.length() && startsPrice(text.charAt(i + 1)))
+                && !Lookalikes.isProse(text, at + 1, i);
         return copy(closes ? i + 1 : at + 1);
       }
     }
@@ -175,11 +205,15 @@ public final class Markers {
 
   private int bracket() {
     int link = linkEnd();
-    if (link != NONE) {
-      return link == WAIT ? WAIT : copy(link);
+    if (link == WAIT) {
+      return WAIT;
     }
-    if (!marker.region(at, text.length()).lookingAt()) {
-      return copy(at + 1);
+    boolean isMarker = marker.region(at, text.length()).lookingAt();
+    if (link != NONE && !(isMarker && Lookalikes.isRemark(text.substring(marker.end(), link)))) {
+      return copy(link);
+    }
+    if (!isMarker) {
+      return inUrl && !follows(".") && markerEnd != at ? copy(at + 1) : list();
     }
     int end = marker.end();
     char after = end < text.length() ? text.charAt(end) : ' ';
@@ -189,9 +223,22 @@ public final class Markers {
     }
     // "[text][1]" and "[1]: ..." are a link only if the label is defined, which shows at the end.
     boolean mayBeLink = (follows("]") && markerEnd != at) || (lineJudged == at && after == ':');
-    String rewritten = mayBeLink && !whole ? null : rewritten();
+    return replace(end, mayBeLink && !whole ? null : rewritten());
+  }
+
+  private int list() {
+    Matcher list = Lookalikes.LIST.matcher(text).region(at, text.length());
+    List<Integer> numbers = list.lookingAt() ? Lookalikes.numbers(list.group()) : List.of();
+    if (numbers.isEmpty()) {
+      return copy(at + 1);
+    }
+    boolean sure = markerEnd == at || (at > 0 && ".!?。！？".indexOf(text.charAt(at - 1)) >= 0);
+    return replace(list.end(), rewriter.list(list.group(), numbers, sure));
+  }
+
+  private int replace(int end, @Nullable String rewritten) {
     if (rewritten == null) {
-      retryAt = whole ? 0 : Integer.MAX_VALUE;
+      retryAt = whole ? 0 : HELD;
       return whole ? copy(end) : WAIT;
     }
     out.append(rewritten);
@@ -280,6 +327,19 @@ public final class Markers {
       }
     }
     return true;
+  }
+
+  private boolean startsLine() {
+    int start = at;
+    while (start > 0 && text.charAt(start - 1) == ' ') {
+      start--;
+    }
+    return start == 0 || text.charAt(start - 1) == '\n';
+  }
+
+  /** As in {@code $5} and {@code $MSFT}. */
+  private static boolean startsPrice(char c) {
+    return Character.isDigit(c) || (c >= 'A' && c <= 'Z');
   }
 
   private static boolean isAsciiWord(char c) {

@@ -1,8 +1,10 @@
 package lib.core;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -19,18 +21,23 @@ import org.jspecify.annotations.Nullable;
 public final class Numbering {
   private record Seen(@Nullable Integer id, String title, String url) {}
 
-  /** A whole text with its markers final, every source, and a note if a marker led nowhere. */
+  /** A whole text with its markers final, every source, and notes on markers that are not. */
   public record Cited(String text, List<Citation> citations, List<String> notes) {}
 
   private final List<Seen> unnumbered = new ArrayList<>();
   private final Map<String, Citation> byUrl = new LinkedHashMap<>();
   private final Map<Integer, Citation> byId = new HashMap<>();
-  private final Markers stream = new Markers((id, _) -> marker(id));
+
+  /** Ids that Perplexity gave to two pages, so that nobody can tell which a marker means. */
+  private final Set<Integer> ambiguous = new HashSet<>();
+
+  private final Markers stream = new Markers(new Rewriting(false));
 
   /** Adds a source. It has no id if no marker can name it; one without a URL is ignored. */
   public void add(@Nullable Integer id, String title, String url) {
     if (!url.isBlank()) {
       unnumbered.add(new Seen(id, title, url));
+      stream.retry();
     }
   }
 
@@ -42,36 +49,64 @@ public final class Numbering {
   /** Numbers the final text, whatever was streamed before. */
   public Cited finish(String text) {
     numberNewSources();
-    Set<String> lost = new LinkedHashSet<>();
-    String numbered =
-        new Markers(
-                (id, labelled) -> {
-                  String known = marker(id);
-                  if (known != null) {
-                    return known;
-                  }
-                  String written = (labelled ? "[web:" : "[") + id + "]";
-                  boolean namesAnother = !labelled && id >= 1 && id <= byUrl.size();
-                  String shown = namesAnother ? "[?" + id + "]" : written;
-                  // A bare number of four digits is a year.
-                  if (labelled || namesAnother || id < 1000) {
-                    lost.add(shown);
-                  }
-                  return shown;
-                })
-            .finish(text);
-    List<String> notes =
-        lost.isEmpty()
-            ? List.of()
-            : List.of(
-                "Perplexity gave no source for " + Text.brief(String.join(", ", lost), 200) + ".");
+    Rewriting rewriting = new Rewriting(true);
+    String numbered = new Markers(rewriting).finish(text);
+    List<String> notes = new ArrayList<>();
+    note(notes, "Perplexity gave no source for ", rewriting.lost);
+    note(notes, "Perplexity gave more than one source for ", rewriting.unclear);
+    note(notes, "Left as written, since it may not be a citation: ", rewriting.doubtful);
     return new Cited(numbered, List.copyOf(byUrl.values()), notes);
   }
 
-  private @Nullable String marker(int id) {
-    numberNewSources();
-    Citation citation = byId.get(id);
-    return citation == null ? null : "[" + citation.index() + "]";
+  private static void note(List<String> notes, String opening, Collection<String> markers) {
+    if (!markers.isEmpty()) {
+      notes.add(opening + Text.brief(String.join(", ", markers), 400) + ".");
+    }
+  }
+
+  /** Until the text is whole, a marker whose source may still come is held. */
+  private final class Rewriting implements Markers.Rewriter {
+    final Set<String> lost = new LinkedHashSet<>();
+    final Set<String> unclear = new LinkedHashSet<>();
+    final Set<String> doubtful = new LinkedHashSet<>();
+    private final boolean whole;
+
+    Rewriting(boolean whole) {
+      this.whole = whole;
+    }
+
+    @Override
+    public @Nullable String rewrite(int id, boolean labelled) {
+      numberNewSources();
+      Citation citation = byId.get(id);
+      if (citation != null && !ambiguous.contains(id)) {
+        return "[" + citation.index() + "]";
+      }
+      boolean namesAnother = citation != null || (!labelled && id >= 1 && id <= byUrl.size());
+      // A bare number of four digits is a year.
+      if (!labelled && !namesAnother && id >= 1000) {
+        return "[" + id + "]";
+      }
+      String shown = (namesAnother ? "[?" : labelled ? "[web:" : "[") + id + "]";
+      (citation == null ? lost : unclear).add(shown);
+      return whole ? shown : null;
+    }
+
+    @Override
+    public @Nullable String list(String written, List<Integer> ids, boolean sure) {
+      numberNewSources();
+      if (sure) {
+        List<@Nullable String> markers = new ArrayList<>();
+        ids.forEach(id -> markers.add(rewrite(id, false)));
+        return markers.contains(null) ? null : String.join("", markers);
+      }
+      List<Citation> meant = ids.stream().map(byId::get).filter(Objects::nonNull).toList();
+      if (meant.size() == ids.size() && !meant.stream().map(Citation::index).toList().equals(ids)) {
+        List<String> urls = meant.stream().map(Citation::url).toList();
+        doubtful.add(written + " (if it is one, it means " + String.join(" and ", urls) + ")");
+      }
+      return written;
+    }
   }
 
   private void numberNewSources() {
@@ -81,8 +116,8 @@ public final class Numbering {
       Citation citation =
           byUrl.computeIfAbsent(
               seen.url(), url -> new Citation(byUrl.size() + 1, seen.title(), url));
-      if (seen.id() != null) {
-        byId.put(seen.id(), citation);
+      if (seen.id() != null && !byId.computeIfAbsent(seen.id(), _ -> citation).equals(citation)) {
+        ambiguous.add(seen.id());
       }
     }
     unnumbered.clear();

@@ -6,14 +6,16 @@ public final class Text {
 
   /** Drops the control characters, other than newline and tab, that a terminal would obey. */
   public static String printable(String text) {
-    StringBuilder safe = new StringBuilder(text.length());
+    StringBuilder safe = new StringBuilder();
+    int kept = 0;
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
-      if (c == '\n' || c == '\t' || !Character.isISOControl(c)) {
-        safe.append(c);
+      if (c != '\n' && c != '\t' && Character.isISOControl(c)) {
+        safe.append(text, kept, i);
+        kept = i + 1;
       }
     }
-    return safe.toString();
+    return kept == 0 ? text : safe.append(text, kept, text.length()).toString();
   }
 
   /** Printable, with each run of white space made one space. */

@@ -12,6 +12,7 @@
 //SOURCES Feature.java
 //SOURCES Filters.java
 //SOURCES Handle.java
+//SOURCES Lookalikes.java
 //SOURCES Markers.java
 //SOURCES Message.java
 //SOURCES Mode.java

@@ -45,6 +45,14 @@ class MarkersTest {
           Map.entry(
               "[1](https://e.org/a[2]) [a[3]](u \"t\")[4]",
               "[1](https://e.org/a[2]) [a[3]](u \"t\")<4>"),
+          Map.entry("So[1](2024) 東京[web:2](注)", "So<1>(2024) 東京<2>(注)"),
+          Map.entry("| A | $$ | x[1] |\n| B | $$ | y[2] |", "| A | $$ | x<1> |\n| B | $$ | y<2> |"),
+          Map.entry("Joe's ($$)[1], Moe's ($$)[2]", "Joe's ($$)<1>, Moe's ($$)<2>"),
+          Map.entry("- Price: $$[1]\n- Price: $$[2]", "- Price: $$<1>\n- Price: $$<2>"),
+          Map.entry("$$\n- a[1]\n$$\n[2]", "$$\n- a[1]\n$$\n<2>"),
+          Map.entry("$AAPL上涨[1]，$MSFT下跌[2]", "$AAPL上涨<1>，$MSFT下跌<2>"),
+          Map.entry("US$20[1] or 18$[2]", "US$20<1> or 18$<2>"),
+          Map.entry("- the ` key[1]\n- use `a[2]` here[3]", "- the ` key<1>\n- use `a[2]` here<3>"),
           Map.entry("So[1](see above)", "So<1>(see above)"),
           Map.entry(
               "https://e.org/?a[1]=2 and https://e.org[3].",
@@ -134,5 +142,45 @@ class MarkersTest {
         assertTrue(found.isPresent() || cited.notes().getFirst().contains(word.substring(1)));
       }
     }
+  }
+
+  private static Numbering withIds(int... ids) {
+    var numbering = new Numbering();
+    Arrays.stream(ids).forEach(id -> numbering.add(id, "", "https://e.org/" + id));
+    return numbering;
+  }
+
+  @Test
+  void listAtTheEndOfASentenceIsCitations() {
+    var cited = withIds(11, 12, 21).finish("A.[11, 21] B.[11-12] 東京。【21】 C.[12, 2]");
+    assertEquals("A.[1][3] B.[1][2] 東京。[3] C.[2][?2]", cited.text());
+    assertEquals(List.of("Perplexity gave no source for [?2]."), cited.notes());
+  }
+
+  @Test
+  void listElsewhereIsKeptWithANoteIfItWouldMislead() {
+    var text = "In [2, 3] and [0, 1], from [2020, 2021].";
+    var cited = withIds(2, 3, 4).finish(text);
+    assertEquals(text, cited.text());
+    assertTrue(cited.notes().getFirst().contains("https://e.org/2 and https://e.org/3"));
+    assertEquals(List.of(), withIds(1, 2, 3).finish(text).notes());
+    assertEquals(Set.of(2, 3), Markers.numbersIn(text));
+  }
+
+  @Test
+  void idOfTwoPagesNamesNeither() {
+    var numbering = withIds(1, 2, 2);
+    numbering.add(1, "", "https://e.org/other");
+    var cited = numbering.finish("A[web:1] B[2]");
+    assertEquals("A[?1] B[3]", cited.text());
+    assertEquals(List.of("Perplexity gave more than one source for [?1]."), cited.notes());
+  }
+
+  @Test
+  void streamGoesOnPastAYearAndOnceALateIdArrives() {
+    var numbering = withIds(5);
+    assertEquals("In [2024] it", numbering.feed("In [2024] it[9] rose"));
+    numbering.add(9, "", "https://e.org/9");
+    assertEquals("[2] rose fast", numbering.feed(" fast"));
   }
 }
