@@ -32,6 +32,11 @@ public final class Line {
     return new Line().add(text, style);
   }
 
+  /** Any number of lines as one piece, which is not measured: the terminal wraps it. */
+  static Line verbatim(String text) {
+    return new Line(new ArrayList<>(List.of(new Glyph(text.stripTrailing(), 0, Style.PLAIN))));
+  }
+
   /** Appends text, without its control characters. A newline forces a break when wrapped. */
   public Line add(String more, Style style) {
     String text = Text.printable(more).replace("\t", "    ");
@@ -70,6 +75,11 @@ public final class Line {
       width += glyph.width();
     }
     return width;
+  }
+
+  /** False for what {@link #verbatim} made, whose rows could not be counted to erase them. */
+  boolean isMeasured() {
+    return glyphs.size() != 1 || glyphs.getFirst().width() > 0;
   }
 
   /** The widest piece that {@link #wrap} would rather not split. */
@@ -124,6 +134,9 @@ public final class Line {
 
   /** With escapes if there is colour. */
   public String paint(boolean colour) {
+    if (glyphs.size() == 1) {
+      return glyphs.getFirst().style().apply(glyphs.getFirst().text(), colour);
+    }
     StringBuilder painted = new StringBuilder();
     StringBuilder run = new StringBuilder();
     for (int i = 0; i < glyphs.size(); i++) {

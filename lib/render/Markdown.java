@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import lib.core.Lookalikes;
 import org.commonmark.ext.gfm.tables.TableBlock;
 import org.commonmark.ext.gfm.tables.TablesExtension;
 import org.commonmark.node.BlockQuote;
@@ -31,6 +32,9 @@ import org.commonmark.parser.Parser;
 
 /** Lays Markdown out as lines for a terminal. */
 public final class Markdown {
+  /** Layout takes some hundred bytes a character, so a longer text is printed as it is. */
+  static final int LONGEST = 600_000;
+
   private static final int NARROWEST = 8;
   private static final Pattern MARKER = Pattern.compile("\\[\\d{1,5}]");
   private static final Parser PARSER =
@@ -56,9 +60,12 @@ public final class Markdown {
   /** Code is left unwrapped, so that it can be copied; all else fits the columns. */
   public static List<Line> render(String text, int columns) {
     try {
-      return blocks(PARSER.parse(text), columns, true);
-    } catch (StackOverflowError nestedTooDeep) {
-      return Line.of(text, Style.PLAIN).wrap(columns);
+      return text.length() > LONGEST
+          ? List.of(Line.verbatim(text))
+          : blocks(Table.keepSurplus(PARSER.parse(text), text), columns, true);
+    } catch (RuntimeException | StackOverflowError | OutOfMemoryError tooMuch) {
+      // Quotes nested too deep, or a table of too many cells. The answer still has to be shown.
+      return List.of(Line.verbatim(text));
     }
   }
 
@@ -66,12 +73,15 @@ public final class Markdown {
    * How much of a growing text no later text can change: up to its last block with a whole line.
    */
   static int settled(String text) {
+    if (text.length() > LONGEST) {
+      return 0;
+    }
     try {
       Node last = PARSER.parse(text.substring(0, text.lastIndexOf('\n') + 1)).getLastChild();
       return last == null || last.getPrevious() == null || last.getSourceSpans().isEmpty()
           ? 0
           : text.lastIndexOf('\n', last.getSourceSpans().getFirst().getInputIndex()) + 1;
-    } catch (StackOverflowError nestedTooDeep) {
+    } catch (RuntimeException | StackOverflowError | OutOfMemoryError tooMuch) {
       return 0;
     }
   }
@@ -178,6 +188,11 @@ public final class Markdown {
   /** The address is shown too: not every terminal has links, and a link's words can lie. */
   private static void link(Line line, Node link, String url, Style style) {
     Line words = inline(link, style.and(Style.UNDERLINE).linkedTo(url));
+    String marker = "[" + words.paint(false) + "]";
+    if (MARKER.matcher(marker).matches() && Lookalikes.isRemark(url)) {
+      prose(line, marker + "(" + url + ")", style);
+      return;
+    }
     line.add(words);
     if (!words.paint(false).equals(url)) {
       line.add(" (" + url + ")", Style.DIM.linkedTo(url));

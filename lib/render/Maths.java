@@ -1,6 +1,7 @@
 package lib.render;
 
 import java.util.Set;
+import lib.core.Lookalikes;
 import org.commonmark.node.Block;
 import org.commonmark.node.Code;
 import org.commonmark.node.FencedCodeBlock;
@@ -46,9 +47,11 @@ final class Maths implements InlineContentParserFactory, BlockParserFactory {
       if (scanner.next(closer)) {
         String tex = scanner.getSource(start, scanner.position()).getContent();
         boolean prices =
-            closer.equals("$")
-                && (Character.isDigit(scanner.peek())
-                    || tex.matches("(?s)\\$\\s.*|.*(\\s\\$|\\*\\*.*)|\\$\\d.*[A-Z]\\$"));
+            (closer.startsWith("$")
+                    && Lookalikes.isProse(tex, closer.length(), tex.length() - closer.length()))
+                || (closer.equals("$")
+                    && (Character.isDigit(scanner.peek())
+                        || tex.matches("(?s)\\$\\s.*|.*\\s\\$|\\$\\d.*[A-Z]\\$")));
         return prices
             ? ParsedInline.none()
             : ParsedInline.of(new Code(tex.replace('\n', ' ')), scanner.position());

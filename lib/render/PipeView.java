@@ -73,7 +73,7 @@ final class PipeView extends AnswerView {
     List<Citation> sources = format == Format.FULL ? answer.citedIn(answer.text()) : List.of();
     print(sources.isEmpty() ? "" : "\nSources:\n");
     for (Citation source : sources) {
-      print(Text.oneLine("[" + source.index() + "] " + source.title() + " " + source.url()) + "\n");
+      print(source.line() + "\n");
     }
     return again;
   }

@@ -25,11 +25,16 @@ public record Style(String codes, @Nullable String link) {
 
   /** Clickable, if it is a web address that can stand inside an escape unchanged. */
   public Style linkedTo(String url) {
-    URI uri =
-        url.length() < 2000 && url.regionMatches(true, 0, "http", 0, 4) ? Address.parse(url) : null;
-    return uri == null || !uri.getScheme().matches("(?i)https?")
-        ? this
-        : new Style(codes, uri.toASCIIString());
+    boolean web =
+        url.regionMatches(true, 0, "https://", 0, 8) || url.regionMatches(true, 0, "http://", 0, 7);
+    boolean fits = web && url.length() < 2000 && url.codePoints().noneMatch(Style::isHalf);
+    URI uri = fits ? Address.parse(url) : null;
+    return uri == null ? this : new Style(codes, uri.toASCIIString());
+  }
+
+  /** Half a character, which {@link URI} accepts and then cannot encode. */
+  private static boolean isHalf(int c) {
+    return Character.getType(c) == Character.SURROGATE;
   }
 
   /** The text made printable, in this style if there is colour. */

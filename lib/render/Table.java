@@ -5,16 +5,22 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.commonmark.ext.gfm.tables.TableBlock;
 import org.commonmark.ext.gfm.tables.TableCell;
+import org.commonmark.ext.gfm.tables.TableRow;
+import org.commonmark.node.Block;
 import org.commonmark.node.Node;
+import org.commonmark.node.SourceSpan;
+import org.commonmark.node.Text;
 
 /** A table in columns, or as one record a row where the terminal is too narrow for that. */
 final class Table {
   private static final String GAP = " │ ";
   private static final int LONGEST_KEPT_WORD = 16;
+  private static final Pattern PIPE = Pattern.compile("(?<!\\\\)\\|");
 
   private final List<List<Line>> rows = new ArrayList<>();
   private final Set<Integer> rightAligned = new HashSet<>();
@@ -33,6 +39,27 @@ final class Table {
         rows.add(cells);
       }
     }
+  }
+
+  /**
+   * Adds to each row's last cell what stands past the last column, which the parser drops. That is
+   * where a marker after a row ends up, and the end of a row with a pipe in its text.
+   */
+  static Node keepSurplus(Node node, String source) {
+    if (node instanceof TableRow && !node.getSourceSpans().isEmpty()) {
+      SourceSpan span = node.getSourceSpans().getFirst();
+      String row = source.substring(span.getInputIndex(), span.getInputIndex() + span.getLength());
+      int count = Markdown.children(node).size();
+      String[] cells =
+          PIPE.split(row.strip().substring(row.strip().startsWith("|") ? 1 : 0), count + 1);
+      String surplus = cells.length > count ? cells[count].replaceFirst("\\|$", "").strip() : "";
+      if (!surplus.isEmpty()) {
+        node.getLastChild().appendChild(new Text((surplus.startsWith("[") ? " " : "|") + surplus));
+      }
+    } else if (node instanceof Block || node.getParent() instanceof TableBlock) {
+      Markdown.children(node).forEach(child -> keepSurplus(child, source));
+    }
+    return node;
   }
 
   List<Line> render(int columns) {

@@ -67,6 +67,9 @@ final class TerminalView extends AnswerView {
     String pending;
     String provisional;
     synchronized (lock) {
+      if (Math.max(streamed.length() - keptChars, preview.length()) > Markdown.LONGEST) {
+        return new Screen.Frame(List.of(), List.of());
+      }
       pending = streamed.substring(keptChars);
       provisional = preview;
     }
@@ -78,7 +81,7 @@ final class TerminalView extends AnswerView {
     if (!tail.equals(liveText) || columns() != liveColumns) {
       liveText = tail;
       liveColumns = columns();
-      live = layOut(tail);
+      live = layOut(tail).stream().filter(Line::isMeasured).toList();
     }
     return new Screen.Frame(kept, live);
   }

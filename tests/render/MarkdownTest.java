@@ -144,4 +144,22 @@ class MarkdownTest {
     }
     assertTrue(plain(">".repeat(50_000) + " deep", 80).contains("deep"));
   }
+
+  @Test
+  void linkThatOnlyStartsLikeAWebAddressIsText() {
+    assertEquals("conf (httpd.conf)\n", plain("[conf](httpd.conf)", 40));
+    assertEquals(Style.PLAIN, Style.PLAIN.linkedTo("https://e.org/\ud83d"));
+  }
+
+  @Test
+  void nothingPastATablesLastColumnIsLost() {
+    assertEquals(
+        "a   │ b\n────┼──────\nx|y │ z [1]\n1   │ 2|3\n",
+        plain("| a | b |\n|-|-|\n| x\\|y | z |[1]\n| 1 | 2|3 |", 40));
+  }
+
+  @Test
+  void remarkAfterAMarkerIsNoLink() {
+    assertEquals("So[1](2024)\n", plain("So[1](2024)", 40));
+  }
 }
