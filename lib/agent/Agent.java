@@ -187,6 +187,7 @@ public final class Agent {
   private static final class Provisional implements Events {
     private final Events view;
     private final StringBuilder streamed = new StringBuilder();
+    private int previewed;
 
     Provisional(Events view) {
       this.view = view;
@@ -200,7 +201,11 @@ public final class Agent {
     @Override
     public void text(String more) {
       view.progress("Writing");
-      view.preview(streamed.append(more).toString());
+      // Each preview is a copy, so a long text gets one only when it has grown by a thousandth.
+      if ((streamed.append(more).length() - previewed) * 1000L >= previewed) {
+        previewed = streamed.length();
+        view.preview(streamed.toString());
+      }
     }
 
     @Override
@@ -216,6 +221,7 @@ public final class Agent {
     @Override
     public void restarted() {
       streamed.setLength(0);
+      previewed = 0;
       view.restarted();
     }
 

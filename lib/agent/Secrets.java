@@ -19,6 +19,7 @@ final class Secrets {
       cookies.txt cookies.sqlite logins.json key4.db wallet.dat rclone.conf
       .env* *.env id_rsa* id_dsa* id_ecdsa* id_ed25519* ssh_host_*_key .*_history
       *.pem *.key *.p8 *.p12 *.pfx *.ppk *.jks *.keystore *.keytab *.kdbx *.gpg *.ovpn *.kubeconfig
+      token.txt tokens.txt .*_token .*-token *.pkcs12 *.env.local *.env.production #*#
       *.keychain *.keychain-db *.secret *.secrets *.token *.tfvars *.tfvars.json *.tfstate*
       """;
 

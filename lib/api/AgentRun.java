@@ -177,7 +177,7 @@ final class AgentRun {
 
   /** Returns false if the run had ended already, or is unknown: the API says the same for both. */
   static boolean cancel(Http http, String id, Stop stop) {
-    Call call = new Call(path(id) + "/cancel", Map.of(), false, Call.Risk.FREE);
+    Call call = cancelling(id);
     try (var _ = http.send(call, stop, stop)) {
       return true;
     } catch (Refusal refusal) {
@@ -188,6 +188,10 @@ final class AgentRun {
     } catch (IOException e) {
       throw http.unanswered(call, e, stop);
     }
+  }
+
+  static Call cancelling(String id) {
+    return new Call(path(id) + "/cancel", Map.of(), false, Call.Risk.FREE);
   }
 
   private String path() {

@@ -128,12 +128,7 @@ public final class ApiBackend implements Backend {
 
   /** What looking at this run, or cancelling it, would send. */
   public String describe(String id, boolean cancel) {
-    return http.describe(
-        new Call(
-            AgentRun.path(id) + (cancel ? "/cancel" : ""),
-            cancel ? Map.of() : null,
-            false,
-            Call.Risk.FREE));
+    return http.describe(cancel ? AgentRun.cancelling(id) : Call.get(AgentRun.path(id)));
   }
 
   @Override

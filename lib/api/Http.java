@@ -1,6 +1,7 @@
 package lib.api;
 
 import java.io.IOException;
+import java.net.HttpRetryException;
 import java.net.HttpURLConnection;
 import java.net.SocketTimeoutException;
 import java.security.cert.CertificateException;
@@ -27,7 +28,6 @@ import org.jspecify.annotations.Nullable;
 final class Http {
   private static final Duration LONGEST_WAIT = Duration.ofMinutes(2);
   private static final int SOCKET_BUFFER_BYTES = 64 << 10;
-  private static final int SLOW_UPLOAD_BYTES_PER_SECOND = 128 << 10;
 
   /** The request never left, so it is safe to send again. */
   private static final class NotConnected extends IOException {
@@ -132,6 +132,12 @@ final class Http {
           pacer.passed();
           return reply;
         }
+        if (reply.status() == 401 && isUpload(body)) {
+          // The JDK drops the body of an upload's 401, which tells a wrong key from no credit. An
+          // empty request gets the same reply, and cannot run.
+          Refusal why = refusal(exchange(call, headers, Json.bytes(Map.of()), stop, reading));
+          throw why.status() == 401 ? why : new Refusal(401, Json.ABSENT, key());
+        }
         Refusal refusal = refusal(reply);
         Duration asked = retryAfter(reply.connection().getHeaderField("Retry-After"));
         wait = asked.compareTo(wait) > 0 ? asked : wait;
@@ -186,6 +192,9 @@ final class Http {
     connection.setRequestMethod(call.method());
     connection.setDoOutput(call.body() != null);
     headers.forEach(connection::setRequestProperty);
+    if (isUpload(body)) {
+      connection.setFixedLengthStreamingMode(body.length);
+    }
     try {
       Blocking.call(
           stop,
@@ -196,23 +205,46 @@ final class Http {
     } catch (IOException e) {
       throw new NotConnected(e);
     }
-    if (call.body() != null) {
-      // Buffered, not streamed: in streaming mode the JDK throws away the body of a 401.
-      connection.getOutputStream().write(body);
-    }
-    // A write has no time-out of its own, and a large one blocks if the other side stops reading.
-    Stop upload = new Stop();
-    Duration limit = options.timeout().plusSeconds(body.length / SLOW_UPLOAD_BYTES_PER_SECOND);
-    try (var _ = reading.onRequest(upload::detach);
-        var _ =
-            timeout > 0 && body.length > SOCKET_BUFFER_BYTES
-                ? Blocking.detachAfter(limit, upload)
-                : null) {
-      int status = Blocking.call(upload, connection::getResponseCode);
-      return new Reply(status, connection, reading);
+    try {
+      if (isUpload(body)) {
+        upload(connection, body, reading);
+      } else if (call.body() != null) {
+        connection.getOutputStream().write(body);
+      }
+      return new Reply(Blocking.call(reading, connection::getResponseCode), connection, reading);
     } catch (IOException e) {
       Blocking.drop(connection);
-      throw upload.requested() ? new SocketTimeoutException() : e;
+      if (e instanceof HttpRetryException refused && refused.responseCode() == 401) {
+        return new Reply(401, connection, reading);
+      }
+      throw e;
+    }
+  }
+
+  /** Whether writing it can block, for which a socket has no time-out. */
+  private static boolean isUpload(byte[] body) {
+    return body.length > SOCKET_BUFFER_BYTES;
+  }
+
+  /** Writes piece by piece, so that the time-out bounds a stall and not the whole of it. */
+  private void upload(HttpURLConnection connection, byte[] body, Stop reading) throws IOException {
+    Stop stalled = new Stop();
+    try (var _ = reading.onRequest(stalled::detach)) {
+      for (int at = 0; at < body.length; at += SOCKET_BUFFER_BYTES) {
+        int from = at;
+        try (var _ =
+            options.timeout().isZero() ? null : Blocking.detachAfter(options.timeout(), stalled)) {
+          Blocking.call(
+              stalled,
+              () -> {
+                int length = Math.min(SOCKET_BUFFER_BYTES, body.length - from);
+                connection.getOutputStream().write(body, from, length);
+                return connection;
+              });
+        }
+      }
+    } catch (IOException e) {
+      throw stalled.requested() ? new SocketTimeoutException() : e;
     }
   }
 

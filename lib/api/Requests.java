@@ -2,13 +2,13 @@ package lib.api;
 
 import java.time.LocalDate;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import lib.core.Attachment;
 import lib.core.Conversation;
 import lib.core.Filters;
+import lib.core.Markers;
 import lib.core.Message;
 import lib.core.Question;
 import lib.core.Source;
@@ -103,10 +103,14 @@ final class Requests {
     if (question.system() != null) {
       input.add(message("system", question.system()));
     }
-    for (List<Message> turns : List.of(thread, question.messages())) {
-      for (Message turn : turns) {
-        input.add(message(turn.role(), turn.content()));
-      }
+    for (Message turn : thread) {
+      // A marker that the model copied from an earlier answer would name one of the new sources.
+      String text = turn.content();
+      boolean cites = turn.role().equals("assistant");
+      input.add(message(turn.role(), cites ? new Markers((_, _) -> "").finish(text) : text));
+    }
+    for (Message turn : question.messages()) {
+      input.add(message(turn.role(), turn.content()));
     }
     if (input.isEmpty() && question.files().isEmpty() && question.toolResults().isEmpty()) {
       return question.text();
@@ -152,11 +156,11 @@ final class Requests {
   }
 
   private static Object part(Attachment file) {
-    String data = Base64.getEncoder().encodeToString(file.content());
     if (file.mediaType().startsWith("image/")) {
-      return Json.object(
-          "type", "input_image", "image_url", "data:" + file.mediaType() + ";base64," + data);
+      Object address = new Json.Encoded("data:" + file.mediaType() + ";base64,", file.content());
+      return Json.object("type", "input_image", "image_url", address);
     }
+    Object data = new Json.Encoded("", file.content());
     // The API takes text only under the name of a text file.
     boolean rename = file.mediaType().equals("text/plain") && !file.name().endsWith(".txt");
     return Json.object(

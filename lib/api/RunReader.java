@@ -30,6 +30,9 @@ final class RunReader {
   static final String REPLAYED = "replayed";
   private static final String BETWEEN_MESSAGES = "\n\n";
 
+  /** Streamed text is held twice more, so the rest of a longer answer comes only at its end. */
+  private static final int MOST_STREAMED = 2_000_000;
+
   private final Map<String, String> facts;
   private final Events events;
   private final String key;
@@ -38,6 +41,7 @@ final class RunReader {
   private @Nullable String id;
   private boolean announced;
   private long cursor = -1;
+  private long streamed;
   private @Nullable String message;
   private @Nullable Json ending;
   private @Nullable String streamError;
@@ -164,8 +168,9 @@ final class RunReader {
 
   private void delta(Json event) {
     String more = event.get("delta").text();
+    streamed += more.length();
     // With a schema the text is rewritten at the end, so none of it is final before.
-    if (more.isEmpty() || facts.containsKey(SCHEMA)) {
+    if (more.isEmpty() || facts.containsKey(SCHEMA) || streamed > MOST_STREAMED) {
       return;
     }
     String item = event.get("item_id").text();
@@ -224,7 +229,9 @@ final class RunReader {
                   ? "it reached the token cap (--max-tokens)."
                   : reason.isEmpty() ? "Perplexity gave no reason." : reason + "."));
     }
-    if (cited.citations().isEmpty() && calls.isEmpty()) {
+    if (!calls.isEmpty()) {
+      notes.add("This is no answer, but a round of agent mode that asked to read files.");
+    } else if (cited.citations().isEmpty()) {
       notes.add("This answer has no sources.");
     }
     String model = response.get("model").text();
@@ -265,15 +272,16 @@ final class RunReader {
         case "search_results" -> results(item);
         case "fetch_url_results" -> item.get("contents").items().forEach(this::page);
         case "message" -> {
-          StringBuilder text = new StringBuilder();
+          List<String> parts = new ArrayList<>();
           for (Json part : item.get("content").items()) {
             if (part.get("type").text().equals("output_text")) {
-              text.append(part.get("text").text());
+              parts.add(part.get("text").text());
               part.get("annotations").items().forEach(this::page);
             }
           }
+          String text = String.join("", parts);
           if (!text.isEmpty()) {
-            messages.add(text.toString());
+            messages.add(text);
           }
         }
         case "function_call" -> {

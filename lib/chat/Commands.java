@@ -191,7 +191,7 @@ final class Commands {
       return;
     }
     List<Citation> sources = transcript.last().map(Answer::citations).orElse(List.of());
-    sources.forEach(source -> host.out().print(Transcript.source(source) + "\n"));
+    sources.forEach(source -> host.out().print(source.line() + "\n"));
     Messages.aside(
         host,
         (sources.isEmpty() ? "There are no sources to show. " : "")

@@ -16,7 +16,6 @@ import lib.core.Backend;
 import lib.core.Choice;
 import lib.core.Failure;
 import lib.core.Mode;
-import lib.core.Names;
 import lib.core.Question;
 import lib.core.Source;
 import lib.store.Setting;
@@ -142,11 +141,7 @@ final class Selection {
 
   /** Makes it the chat's default too. A model that does not go with it is dropped. */
   void mode(Mode mode) {
-    if (!backend.modes().contains(mode)) {
-      throw Failure.usage(
-          "The " + backend.name() + " backend has no " + mode + " mode.",
-          "Use one of: " + Names.join(new TreeSet<>(backend.modes())) + ".");
-    }
+    backend.check(Question.builder("?").mode(mode).build());
     if (!fits(mode, models.get(backend.name()))) {
       models.remove(backend.name());
     }

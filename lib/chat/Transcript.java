@@ -13,7 +13,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import lib.core.Answer;
-import lib.core.Citation;
 import lib.core.Failure;
 import lib.core.Text;
 import lib.host.ApiKey;
@@ -59,16 +58,12 @@ final class Transcript {
     }
   }
 
-  static String source(Citation source) {
-    return Text.oneLine("[" + source.index() + "] " + source.title() + " " + source.url());
-  }
-
   private static String markdown(Turn turn) {
     Answer answer = turn.answer();
     StringBuilder text = new StringBuilder();
     turn.question().lines().forEach(line -> text.append("> ").append(line).append('\n'));
     text.append('\n').append(answer.text().strip()).append("\n\n");
-    answer.citations().forEach(source -> text.append("- ").append(source(source)).append('\n'));
+    answer.citations().forEach(source -> text.append("- ").append(source.line()).append('\n'));
     text.append(answer.citations().isEmpty() ? "" : "\n");
     answer.notes().forEach(note -> text.append("Note: ").append(note).append("\n\n"));
     return text + "*" + answer.backend() + " · " + answer.model() + " · " + answer.id() + "*\n";

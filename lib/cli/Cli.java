@@ -26,7 +26,7 @@ public final class Cli {
     Shutdown.watchKeyboard();
     Context context = new Context(Host.system(), program);
     // Never closed, so that a browser is also shut when a signal ends the process.
-    var _ = Shutdown.onExit(context::close);
+    var _ = Shutdown.onExit(context::closeBackends);
     int exitCode = run(context, List.of(arguments));
     if (!Shutdown.hasBegun()) {
       System.exit(exitCode);
@@ -46,7 +46,7 @@ public final class Cli {
         if (host.out().checkError() && !host.terminal().isPipedOut()) {
           throw Failure.setup(
               "The output could not be written.",
-              "Free some space. An answer can be found again with: pplx history");
+              "Free some space. An answer can be had again with: pplx history show ID");
         }
         return exitCode;
       } catch (RuntimeException | Error thrown) {

@@ -133,9 +133,14 @@ public final class Context implements AutoCloseable {
   }
 
   @Override
-  public synchronized void close() {
+  public void close() {
     host.out().flush();
     reported.countDown();
+    closeBackends();
+  }
+
+  /** For a signal too, when a flush could wait for ever on a pipe that nobody reads. */
+  synchronized void closeBackends() {
     if (subscriptions != null) {
       subscriptions.forEach(Backend::close);
     }

@@ -49,6 +49,10 @@ final class Attempt implements Events {
       answer = backend.ask(question, this, silence.stop());
     } catch (RuntimeException | Error thrown) {
       Failure failure = silence.explain(Failure.of(thrown));
+      if (thrown instanceof OutOfMemoryError && run != null) {
+        // The run itself is sound, and a process with more memory can still collect it.
+        failure = failure.withFate(Failure.Fate.RUNNING);
+      }
       client.budget().settle(template.charge(), failure);
       throw failed(failure);
     }
@@ -58,10 +62,8 @@ final class Attempt implements Events {
       try {
         client.runs().markLast(saved.id());
       } catch (Failure failure) {
-        return troubles.isEmpty()
-            ? saved.saved(
-                saved.id(), List.of("-c will not find this answer. " + failure.getMessage()))
-            : saved;
+        String why = troubles.isEmpty() ? " " + failure.getMessage() : "";
+        return saved.saved(saved.id(), List.of("-c will not find this answer." + why));
       }
     }
     return saved;
@@ -118,7 +120,8 @@ final class Attempt implements Events {
       if (saves) {
         client.runs().save(keepsText ? now : now.withoutText());
       }
-    } catch (Failure failure) {
+    } catch (Failure | OutOfMemoryError thrown) {
+      Failure failure = Failure.of(thrown);
       if (now.state() == Run.State.RUNNING) {
         events.note("Run " + now.id() + " was not saved, so keep its id. " + failure.getMessage());
       } else {

@@ -200,8 +200,12 @@ public final class Client {
   }
 
   private Answer attempt(Job job, Plan plan, Route route, Events events, List<String> notes) {
-    Question question = plan.question();
-    String key = ApiKey.cleaned(host);
+    // A piped diff or log may hold the key, and the answer would then print and save it.
+    String text = ApiKey.hide(plan.question().text(), ApiKey.cleaned(host));
+    Question question =
+        text.equals(plan.question().text())
+            ? plan.question()
+            : plan.question().edit().text(text).build();
     Run template =
         new Run(
             "",
@@ -210,7 +214,7 @@ public final class Client {
             origin,
             plan.backend().modeOf(question),
             Objects.requireNonNullElse(question.model(), ""),
-            ApiKey.hide(question.text(), key),
+            text,
             route.thread(),
             question.holdsLocalFiles(),
             budget.reserve(plan.backend().estimateUsd(question)),

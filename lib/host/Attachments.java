@@ -2,8 +2,14 @@ package lib.host;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.Writer;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -56,12 +62,16 @@ public final class Attachments {
     return attachments;
   }
 
+  /** Checked as a stream, since 50 MiB as a string would take several times that. */
   private static byte[] text(Path file, byte[] content) {
-    try {
-      return Disk.text(content, file.toString()).getBytes(UTF_8);
-    } catch (Failure e) {
-      throw e.withText(
-          e.getMessage(),
+    try (Reader text =
+        new InputStreamReader(new ByteArrayInputStream(content), UTF_8.newDecoder())) {
+      boolean marked = text.read() == '\uFEFF';
+      text.transferTo(Writer.nullWriter());
+      return marked ? Arrays.copyOfRange(content, 3, content.length) : content;
+    } catch (IOException e) {
+      throw Failure.usage(
+          file + " is not UTF-8 text.",
           "Attach UTF-8 text, or one of: "
               + String.join(", ", new TreeSet<>(MEDIA_TYPES.keySet()))
               + ".");

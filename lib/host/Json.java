@@ -2,9 +2,10 @@ package lib.host;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Base64;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,6 +24,7 @@ import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.core.TokenStreamLocation;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.util.ByteArrayBuilder;
 import tools.jackson.core.util.DefaultIndenter;
 import tools.jackson.core.util.DefaultPrettyPrinter;
 import tools.jackson.core.util.Separators;
@@ -52,6 +54,30 @@ public record Json(@Nullable Object value) {
 
     Malformed(String message) {
       super(message);
+    }
+  }
+
+  /**
+   * Bytes to be written as one string of Base64 without ever being held as one. Indented JSON,
+   * which is for people, gives only the size of more than a mebibyte.
+   *
+   * @param prefix plain ASCII that needs no escape
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Up to 50 MiB, so it is never copied or compared.
+  public record Encoded(String prefix, byte[] content) {
+    private static final int PIECE = 3 << 12;
+
+    private void emit(JsonGenerator out) {
+      if (out.getPrettyPrinter() != null && content.length > 1 << 20) {
+        out.writeString(prefix + "(" + content.length + " bytes in Base64)");
+        return;
+      }
+      out.writeRawValue("\"" + prefix);
+      for (int at = 0; at < content.length; at += PIECE) {
+        byte[] piece = Arrays.copyOfRange(content, at, Math.min(content.length, at + PIECE));
+        out.writeRaw(Base64.getEncoder().encodeToString(piece));
+      }
+      out.writeRaw('"');
     }
   }
 
@@ -160,7 +186,9 @@ public record Json(@Nullable Object value) {
   }
 
   public @Nullable Double decimalOrNull() {
-    return value instanceof Number number ? number.doubleValue() : null;
+    return value instanceof Number number && Double.isFinite(number.doubleValue())
+        ? number.doubleValue()
+        : null;
   }
 
   public boolean isTrue() {
@@ -226,19 +254,18 @@ public record Json(@Nullable Object value) {
 
   /** JSON lets DEL and the C1 controls through, and some terminals obey them. */
   private static String escapeControls(byte[] json) {
-    StringBuilder safe = new StringBuilder(json.length);
-    for (char c : new String(json, UTF_8).toCharArray()) {
-      if (c >= 0x7f && c <= 0x9f) {
-        safe.append("\\u00").append(Integer.toHexString(c));
-      } else {
-        safe.append(c);
+    String text = new String(json, UTF_8);
+    for (char c = 0x7f; c <= 0x9f; c++) {
+      if (text.indexOf(c) >= 0) {
+        text = text.replace(String.valueOf(c), "\\u00" + Integer.toHexString(c));
       }
     }
-    return safe.toString();
+    return text;
   }
 
   private static byte[] serialize(@Nullable Object value, ObjectWriteContext context) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    // It grows by pieces, where a ByteArrayOutputStream would need three times the size.
+    ByteArrayBuilder bytes = new ByteArrayBuilder();
     try (JsonGenerator generator = FACTORY.createGenerator(context, bytes)) {
       emit(generator, value);
     }
@@ -270,6 +297,10 @@ public record Json(@Nullable Object value) {
       out.writeNumber(BigDecimal.valueOf(number).stripTrailingZeros());
     } else if (value instanceof Number number) {
       out.writeNumber(number.toString());
+    } else if (value instanceof String text) {
+      out.writeString(text);
+    } else if (value instanceof Encoded encoded) {
+      encoded.emit(out);
     } else {
       out.writeString(value instanceof Enum<?> constant ? Names.of(constant) : value.toString());
     }

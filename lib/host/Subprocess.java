@@ -39,7 +39,7 @@ public record Subprocess(int exitCode, String out, String err) {
     ProcessBuilder builder = new ProcessBuilder(command).directory(host.directory().toFile());
     builder.environment().clear();
     builder.environment().putAll(host.environment());
-    builder.environment().remove("PERPLEXITY_API_KEY");
+    builder.environment().remove(ApiKey.VARIABLE);
     return builder;
   }
 

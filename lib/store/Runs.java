@@ -6,8 +6,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.SequencedMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import lib.core.Failure;
@@ -19,10 +21,15 @@ import lib.host.Json;
 public final class Runs {
   private static final String ENDING = ".json";
 
+  private static final int MOST_UNSAVED = 100;
+
   private record Dated(long modified, File file) {}
 
   private final Path folder;
   private final Path lastFile;
+
+  /** The latest runs that the disk refused, so that this process can still follow them up. */
+  private final SequencedMap<String, Run> unsaved = new LinkedHashMap<>();
 
   public Runs(Path home) {
     folder = home.resolve("runs");
@@ -42,16 +49,41 @@ public final class Runs {
   }
 
   public void save(Run run) {
-    Stored.write(file(run.id()), Json.bytes(RunFormat.write(run)));
+    Path file = file(run.id());
+    try {
+      Stored.write(file, Json.bytes(RunFormat.write(run)));
+    } catch (Failure failure) {
+      synchronized (unsaved) {
+        unsaved.putLast(run.id(), run);
+        if (unsaved.size() > MOST_UNSAVED) {
+          unsaved.pollFirstEntry();
+        }
+      }
+      throw failure;
+    }
+    synchronized (unsaved) {
+      unsaved.remove(run.id());
+    }
   }
 
   public Optional<Run> find(String id) {
+    synchronized (unsaved) {
+      if (unsaved.containsKey(id)) {
+        return Optional.of(unsaved.get(id));
+      }
+    }
     return read(file(id));
   }
 
   /** Makes this the run that {@code -c} follows up. */
   public void markLast(String id) {
-    Stored.write(lastFile, Json.bytes(Json.object("format", Stored.FORMAT, "id", id)));
+    try {
+      Stored.write(lastFile, Json.bytes(Json.object("format", Stored.FORMAT, "id", id)));
+    } catch (Failure failure) {
+      // Or -c would follow up an older answer without a word. A full disk still allows this.
+      var _ = lastFile.toFile().delete();
+      throw failure;
+    }
   }
 
   public Optional<Run> last() {

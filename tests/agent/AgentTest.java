@@ -1,10 +1,12 @@
 package tests.agent;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -177,5 +179,14 @@ class AgentTest {
     result.ok().says("Fell back to api");
     assertEquals(List.of("."), outputs());
     assertEquals("perplexity/sonar", api.sent().get("model").text());
+  }
+
+  @Test
+  void largeMentionGoesWithoutTheKeyToo() {
+    pplx.write("run.txt", StandInApi.KEY + " x".repeat(20_000));
+    pplx.run("--agent", "see @run.txt").ok();
+    var file = api.sent().get("input").items().getFirst().get("content").items().getLast();
+    var sent = new String(Base64.getDecoder().decode(file.get("file_data").text()), UTF_8);
+    assertEquals("***REDACTED***" + " x".repeat(20_000), sent);
   }
 }

@@ -22,6 +22,7 @@ public final class Exchange {
   public final byte[] body;
   public final Instant at = Instant.now();
   private final Socket socket;
+  private Json json;
 
   private Exchange(Socket socket, InputStream in, String first) throws IOException {
     this.socket = socket;
@@ -49,8 +50,11 @@ public final class Exchange {
     return line.toString().replace("\r", "");
   }
 
-  public Json json() {
-    return Json.parseOrAbsent(body);
+  public synchronized Json json() {
+    if (json == null) {
+      json = Json.parseOrAbsent(body);
+    }
+    return json;
   }
 
   public void reply(int status, String type, byte[] content, String... more) throws IOException {

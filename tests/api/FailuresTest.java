@@ -6,8 +6,11 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import lib.api.ApiBackend;
@@ -238,6 +241,7 @@ class FailuresTest extends WithApi {
 
   @Test
   void keyIsNeitherShownNorSaved() throws IOException {
+    api.otherwise = request -> new Script("You asked: " + request.get("input").text());
     api.fail(
         "POST", 1, exchange -> exchange.error(400, "invalid_request", "bad " + StandInApi.KEY));
     var results =
@@ -267,5 +271,21 @@ class FailuresTest extends WithApi {
           }
         });
     pplx.run("q").expect(1).says("32 MiB");
+  }
+
+  @Test
+  void a5HoldsForAnUploadToo() {
+    api.fail("POST", 2, exchange -> exchange.error(401, "insufficient_quota", "No quota"));
+    pplx.pipe("x".repeat(100_000)).expect(1).says("out of credit");
+    assertEquals(Map.of(), api.sent().value());
+  }
+
+  @Test
+  void uploadThatIsNeverReadEndsAtTheTimeOut() throws IOException {
+    try (var deaf = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+      pplx.env.put("PERPLEXITY_BASE_URL", "http://127.0.0.1:" + deaf.getLocalPort());
+      pplx.write("big.pdf", "x".repeat(24 << 20));
+      pplx.run("--timeout", "1", "-f", "big.pdf", "q").expect(3).says("silent for 1 s");
+    }
   }
 }

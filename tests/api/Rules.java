@@ -1,5 +1,6 @@
 package tests.api;
 
+import java.util.Base64;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -49,6 +50,16 @@ final class Rules {
     require(
         !body.get("input").text().isEmpty() || !body.get("input").items().isEmpty(),
         "input is required");
+    range(body.get("max_steps"), 1, 500, "max_steps");
+    range(body.get("temperature"), 0, 2, "temperature");
+    range(body.get("top_p"), 0, 1, "top_p");
+    require(body.get("models").items().size() <= 5, "models takes at most 5 ids");
+    for (var name : List.of("stream", "background", "store")) {
+      require(
+          !body.get(name).isPresent() || body.get(name).value() instanceof Boolean,
+          name + " must be a boolean");
+    }
+    files(body);
     var calls = new HashSet<String>();
     body.get("input").items().forEach(item -> input(item, calls));
     require(calls.isEmpty(), "a function_call has no output");
@@ -85,6 +96,8 @@ final class Rules {
     body.get("search_language_filter")
         .items()
         .forEach(code -> matches(code, "[a-z]{2}", "invalid_language_code"));
+    require(body.get("search_language_filter").items().size() <= 20, "more than 20 languages");
+    matches(body.get("search_type"), "web|fast|people", "unknown search_type");
     filters(body);
   }
 
@@ -111,6 +124,25 @@ final class Rules {
       }
       default -> throw new Broken("this item cannot be input");
     }
+  }
+
+  private static void files(Json body) {
+    var files =
+        body.get("input").items().stream()
+            .flatMap(item -> item.get("content").items().stream())
+            .map(part -> part.get("file_data").text() + part.get("image_url").text())
+            .filter(data -> !data.isEmpty() && !data.startsWith("https://"))
+            .toList();
+    require(files.size() <= 30, "more than 30 files");
+    long bytes = 0;
+    for (var data : files) {
+      try {
+        bytes += Base64.getDecoder().decode(data.substring(data.indexOf(',') + 1)).length;
+      } catch (IllegalArgumentException e) {
+        throw new Broken("a file is not Base64");
+      }
+    }
+    require(bytes <= 50 << 20, "files are over 50 MiB");
   }
 
   private static void part(Json part) {
@@ -140,6 +172,8 @@ final class Rules {
             "type search_type max_results max_tokens max_tokens_per_page user_location filters");
         only(tool.get("user_location"), "country region city latitude longitude");
         matches(tool.get("user_location").get("country"), "[A-Z]{2}", "bad country");
+        range(tool.get("max_results"), 1, 50, "max_results");
+        matches(tool.get("search_type"), "fast|web", "unknown search_type");
         only(tool.get("filters"), FILTERS);
         filters(tool.get("filters"));
       }
@@ -147,7 +181,10 @@ final class Rules {
         only(tool, "type name description parameters");
         require(tool.get("parameters").isObject(), "parameters is required");
       }
-      case "fetch_url" -> only(tool, "type max_urls");
+      case "fetch_url" -> {
+        only(tool, "type max_urls");
+        range(tool.get("max_urls"), 1, 10, "max_urls");
+      }
       case "finance_search", "image_search", "people_search" -> only(tool, "type");
       default -> throw new Broken("unknown tool");
     }
@@ -187,6 +224,13 @@ final class Rules {
             require(
                 List.of(names.split(" ")).contains(name) && value.isPresent(),
                 "unknown or null field " + name));
+  }
+
+  private static void range(Json value, int least, int most, String name) {
+    var number = value.decimalOrNull();
+    require(
+        !value.isPresent() || (number != null && number >= least && number <= most),
+        name + " must be from " + least + " to " + most);
   }
 
   private static void matches(Json value, String pattern, String message) {

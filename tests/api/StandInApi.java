@@ -179,6 +179,8 @@ public final class StandInApi implements AutoCloseable {
       exchange.error(401, "invalid_api_key", "Invalid API key provided.");
     } else if (exchange.target.contains("chat/completions") || exchange.target.contains("sonar")) {
       exchange.error(403, "chat_completions_not_available", "Sonar is now the Agent API.");
+    } else if (exchange.body.length > 72 << 20) {
+      exchange.error(413, "payload_too_large", "The request body is too large.");
     } else if (exchange.method.equals("POST")
         && !("application/json".equals(exchange.headers.get("Content-Type"))
             && exchange.json().isObject())) {

@@ -86,8 +86,9 @@ class StateTest extends WithApi {
     ask("-c", "two");
     api.forgetRuns();
     pplx.run("-c", "three").ok().says("no longer had this thread");
+    var unmarked = "MCP is a protocol. It has tools.";
     assertEquals(
-        List.of("one", Script.standard().text, "two", Script.standard().text, "three"),
+        List.of("one", unmarked, "two", unmarked, "three"),
         api.sent().get("input").items().stream().map(turn -> turn.get("content").text()).toList());
   }
 
@@ -211,5 +212,17 @@ class StateTest extends WithApi {
         .says("A note.");
     pplx.run("usage").ok().prints("2027-01-02  $0.00101  1 request");
     pplx.run("-c", "--dry-run", "q").ok().prints("\"previous_response_id\": \"resp_1\"");
+  }
+
+  @Test
+  void answerThatCouldNotBeSavedIsStillFollowedUpInItsProcess() {
+    pplx.write("state/runs", "a file in the way");
+    var client =
+        new Client(
+            pplx.host(), List.of(new ApiBackend(pplx.host(), ApiOptions.DEFAULT)), Run.Origin.CHAT);
+    var first = client.ask(Question.of("one"), Route.DEFAULT, Events.NONE).await();
+    client.ask(Question.of("two"), Route.DEFAULT.inThread(first.id()), Events.NONE).await();
+    assertEquals(first.id(), api.sent().get("previous_response_id").text());
+    pplx.run("-c", "three").expect(2).says("no earlier answer");
   }
 }
