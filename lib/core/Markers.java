@@ -158,7 +158,7 @@ public final class Markers {
   private int plainEnd() {
     int end = at + 1;
     if (text.charAt(at) != '/') {
-      while (end < text.length() && "\n[`\\$/".indexOf(text.charAt(end)) < 0) {
+      while (end < text.length() && "\n[【`\\$/".indexOf(text.charAt(end)) < 0) {
         end++;
       }
     }

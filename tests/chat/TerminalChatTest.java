@@ -91,7 +91,7 @@ class TerminalChatTest {
           .press("Tab")
           .endsWith("> /agent")
           .press("Enter")
-          .shows("are sent to it");
+          .says("are sent to it");
       api.next(new Script("")).calls.add("{\"command\": \"grep -rn class\"}");
       chat.ready().type("see @").press("Tab").shows("my notes.txt   src/");
       assertFalse(chat.text().contains(".env"));
@@ -129,7 +129,7 @@ class TerminalChatTest {
 
       api.next(Script.standard().held());
       chat.say("slow").shows("Searching").process().destroy();
-      chat.shows("research get").ends(143);
+      chat.says("research get").ends(143);
       assertEquals(List.of(), api.cancelled());
     }
   }

@@ -63,6 +63,11 @@ final class Tmux implements AutoCloseable {
     return until(text, screen -> screen.contains(text));
   }
 
+  /** For a message, which is wrapped wherever the window and the paths in it make it so. */
+  Tmux says(String words) {
+    return until(words, screen -> screen.replace('\n', ' ').contains(words));
+  }
+
   Tmux endsWith(String text) {
     return until(text + " at the end", screen -> screen.endsWith(text));
   }
