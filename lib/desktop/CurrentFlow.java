@@ -209,7 +209,6 @@ final class CurrentFlow implements Flow {
     for (int tries = 0; tries < TRIES; tries++) {
       type(text);
       if (window.until(screen -> holds(screen, text) && pressSend(screen, ticket, expected))) {
-        visit.sent(ticket);
         return;
       }
     }
@@ -241,6 +240,7 @@ final class CurrentFlow implements Flow {
     ticket.set(Ticket.Key.MODEL, model);
     expected.sendsFrom(screen);
     visit.stop.check();
+    visit.sending(ticket);
     return Window.pressed(send);
   }
 }

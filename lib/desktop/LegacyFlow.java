@@ -43,13 +43,13 @@ final class LegacyFlow implements Flow {
         question.model() == null ? models.selected() : models.choose(question.model()));
     new SourceMenu(visit).apply(question, ticket, earlier != null);
     visit.stop.check();
+    visit.sending(ticket);
     try {
       visit.app.bundle().open(visit.mac, url);
     } catch (Failure failure) {
-      // If `open` hung rather than refused, the app may have the URL.
-      throw failure.kind() == Failure.Kind.SETUP ? failure : failure.spent(null);
+      // The app may have the URL even so, but there is no thread to wait for.
+      throw failure.spent(null);
     }
-    visit.sent(ticket);
     return answer.await();
   }
 

@@ -51,8 +51,8 @@ final class Visit {
     preferences = new Preferences(mac, app);
   }
 
-  /** The question has gone out, or may have. */
-  void sent(Ticket ticket) {
+  /** Called just before the question goes out, so that no kill can leave it unrecorded. */
+  void sending(Ticket ticket) {
     lock.setLastRun(ticket.id());
     found(ticket);
   }

@@ -42,7 +42,6 @@ final class Asking {
       Account account = Account.of(visit);
       Order order = Order.of(question, account, () -> new Models(visit.get(Site.MODELS), account));
       Composer.Sent sent = new Composer(visit, patience, events).send(order, after);
-      events.started(sent.ticket().handle());
       events.progress("Asking Perplexity");
       notes.addAll(sent.notes());
       if (question.files().stream().anyMatch(Asking::isLongText)) {

@@ -32,7 +32,7 @@ final class Composer {
   }
 
   Sent send(Order order, @Nullable Ticket after) {
-    Gate gate = new Gate(order, after);
+    Gate gate = new Gate(order, after, events);
     Reply reply = visit.call(tab -> tab.guard(gate));
     Failure failure = null;
     try (Copies copies = new Copies()) {

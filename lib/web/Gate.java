@@ -1,5 +1,7 @@
 package lib.web;
 
+import lib.core.Events;
+
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,12 +18,14 @@ import org.jspecify.annotations.Nullable;
 final class Gate {
   private final Order order;
   private final @Nullable Ticket after;
+  private final Events events;
   private final List<String> notes = new ArrayList<>();
   private boolean shut;
   private @Nullable Ticket sent;
   private @Nullable Failure refusal;
 
-  Gate(Order order, @Nullable Ticket after) {
+  Gate(Order order, @Nullable Ticket after, Events events) {
+    this.events = events;
     this.order = order;
     this.after = after;
   }
@@ -60,6 +64,8 @@ final class Gate {
             "",
             order.question().mode(),
             order.model());
+    // Before it leaves, so that no kill can come between the question and its record.
+    events.started(sent.handle());
     return Json.bytes(whole);
   }
 

@@ -112,6 +112,20 @@ abstract class AppContract<A extends StandInApp> extends BackendContract {
     return app.turns.getLast().stopped;
   }
 
+  @Test
+  void runIsNamedBeforeItsQuestionLeaves() {
+    var received = new CopyOnWriteArrayList<Integer>();
+    var events =
+        new Events() {
+          @Override
+          public void started(Handle handle) {
+            received.add(questionsReceived());
+          }
+        };
+    backend.ask(Question.of("q"), events, new Stop());
+    assertEquals(0, received.getFirst());
+  }
+
   /** A question being answered on a thread of its own. */
   final class Asking implements Events {
     final Stop stop = new Stop();

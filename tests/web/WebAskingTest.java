@@ -275,6 +275,12 @@ class WebAskingTest {
   }
 
   @Test
+  void runIsNamedBeforeItsQuestionLeaves() {
+    site.answerWith(_ -> Script.answer("Named " + watcher.handles.size() + " time."));
+    assertEquals("Named 1 time.", ask("q").text());
+  }
+
+  @Test
   void uploadsByOtherMeansAreFollowed() {
     site.with(Quirk.OTHER_UPLOADS);
     var file = new Attachment("a.txt", "text/plain", "text".getBytes(UTF_8));
