@@ -1,16 +1,12 @@
 package lib.agent;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -61,7 +57,6 @@ public final class Mentions {
     Folder folder = new Folder(host);
     StringBuilder text = new StringBuilder(question.text());
     List<Path> attached = new ArrayList<>();
-    Map<Path, String> texts = new HashMap<>();
     for (String path : paths) {
       try {
         Entry entry = folder.find(host.path(path).toString());
@@ -75,9 +70,6 @@ public final class Mentions {
               .append(Wording.fenced(Text.printable(content)));
         } else {
           attached.add(entry.real());
-          if (content != null && isText) {
-            texts.put(entry.real(), content);
-          }
         }
         lines.add("Sending " + (entry.isFolder() ? "the names in " : "") + entry.path());
       } catch (Refused refused) {
@@ -87,16 +79,7 @@ public final class Mentions {
       }
     }
     List<Attachment> files = new ArrayList<>(question.files());
-    List<Attachment> read = Attachments.read(attached);
-    for (int i = 0; i < read.size(); i++) {
-      // Text goes as the folder gave it, which is without the API key.
-      Attachment file = read.get(i);
-      String shown = file.mediaType().equals("text/plain") ? texts.get(attached.get(i)) : null;
-      files.add(
-          shown == null
-              ? file
-              : new Attachment(file.name(), file.mediaType(), shown.getBytes(UTF_8)));
-    }
+    files.addAll(Attachments.read(attached));
     return question.edit().text(text.toString()).files(files).holdsLocalFiles(true).build();
   }
 

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Http {
   private static final Duration LONGEST_WAIT = Duration.ofMinutes(2);
-  private static final int SOCKET_BUFFER_BYTES = 64 << 10;
+  private static final int LONGEST_ERROR_BYTES = 64 << 10;
 
   /** The request never left, so it is safe to send again. */
   private static final class NotConnected extends IOException {
@@ -132,7 +132,7 @@ final class Http {
           pacer.passed();
           return reply;
         }
-        if (reply.status() == 401 && isUpload(body)) {
+        if (reply.status() == 401 && Upload.isNeeded(body)) {
           // The JDK drops the body of an upload's 401, which tells a wrong key from no credit. An
           // empty request gets the same reply, and cannot run.
           Refusal why = refusal(exchange(call, headers, Json.bytes(Map.of()), stop, reading));
@@ -192,7 +192,7 @@ final class Http {
     connection.setRequestMethod(call.method());
     connection.setDoOutput(call.body() != null);
     headers.forEach(connection::setRequestProperty);
-    if (isUpload(body)) {
+    if (Upload.isNeeded(body)) {
       connection.setFixedLengthStreamingMode(body.length);
     }
     try {
@@ -206,8 +206,8 @@ final class Http {
       throw new NotConnected(e);
     }
     try {
-      if (isUpload(body)) {
-        upload(connection, body, reading);
+      if (Upload.isNeeded(body)) {
+        Upload.write(connection, body, options.timeout(), reading);
       } else if (call.body() != null) {
         connection.getOutputStream().write(body);
       }
@@ -221,37 +221,10 @@ final class Http {
     }
   }
 
-  /** Whether writing it can block, for which a socket has no time-out. */
-  private static boolean isUpload(byte[] body) {
-    return body.length > SOCKET_BUFFER_BYTES;
-  }
-
-  /** Writes piece by piece, so that the time-out bounds a stall and not the whole of it. */
-  private void upload(HttpURLConnection connection, byte[] body, Stop reading) throws IOException {
-    Stop stalled = new Stop();
-    try (var _ = reading.onRequest(stalled::detach)) {
-      for (int at = 0; at < body.length; at += SOCKET_BUFFER_BYTES) {
-        int from = at;
-        try (var _ =
-            options.timeout().isZero() ? null : Blocking.detachAfter(options.timeout(), stalled)) {
-          Blocking.call(
-              stalled,
-              () -> {
-                int length = Math.min(SOCKET_BUFFER_BYTES, body.length - from);
-                connection.getOutputStream().write(body, from, length);
-                return connection;
-              });
-        }
-      }
-    } catch (IOException e) {
-      throw stalled.requested() ? new SocketTimeoutException() : e;
-    }
-  }
-
   private Refusal refusal(Reply reply) {
     try (reply) {
       return new Refusal(
-          reply.status(), Json.parseOrAbsent(reply.upTo(SOCKET_BUFFER_BYTES)), key());
+          reply.status(), Json.parseOrAbsent(reply.upTo(LONGEST_ERROR_BYTES)), key());
     } catch (IOException e) {
       return new Refusal(reply.status(), Json.ABSENT, key());
     }

@@ -15,6 +15,7 @@
 //SOURCES Requests.java
 //SOURCES RunReader.java
 //SOURCES StructuredText.java
+//SOURCES Upload.java
 
 /** Perplexity's Agent and Search APIs. */
 @NullMarked

@@ -200,12 +200,8 @@ public final class Client {
   }
 
   private Answer attempt(Job job, Plan plan, Route route, Events events, List<String> notes) {
-    // A piped diff or log may hold the key, and the answer would then print and save it.
-    String text = ApiKey.hide(plan.question().text(), ApiKey.cleaned(host));
-    Question question =
-        text.equals(plan.question().text())
-            ? plan.question()
-            : plan.question().edit().text(text).build();
+    // An answer that quoted the key would print it and save it.
+    Question question = ApiKey.hide(plan.question(), ApiKey.cleaned(host));
     Run template =
         new Run(
             "",
@@ -214,7 +210,7 @@ public final class Client {
             origin,
             plan.backend().modeOf(question),
             Objects.requireNonNullElse(question.model(), ""),
-            text,
+            question.text(),
             route.thread(),
             question.holdsLocalFiles(),
             budget.reserve(plan.backend().estimateUsd(question)),

@@ -1,7 +1,14 @@
 package lib.host;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
+import lib.core.Attachment;
 import lib.core.Failure;
+import lib.core.Message;
+import lib.core.Question;
 
 /** The API key, which comes only from the environment and is never shown or saved. */
 public final class ApiKey {
@@ -54,5 +61,31 @@ public final class ApiKey {
   /** The text without the key. Something too short to be a key is left, as it may be a word. */
   public static String hide(String text, String key) {
     return key.length() < 8 ? text : text.replace(key, HIDDEN);
+  }
+
+  /** The question without the key, which a piped log or an attached file may hold. */
+  public static Question hide(Question question, String key) {
+    List<Message> messages = new ArrayList<>();
+    for (Message message : question.messages()) {
+      messages.add(new Message(message.role(), hide(message.content(), key)));
+    }
+    List<Attachment> files = new ArrayList<>();
+    for (Attachment file : question.files()) {
+      // Latin-1 keeps every byte, and needs no more room than they do.
+      String bytes =
+          file.mediaType().equals("text/plain") ? new String(file.content(), ISO_8859_1) : "";
+      String hidden = hide(bytes, key);
+      files.add(
+          hidden.equals(bytes)
+              ? file
+              : new Attachment(file.name(), file.mediaType(), hidden.getBytes(ISO_8859_1)));
+    }
+    return question
+        .edit()
+        .text(hide(question.text(), key))
+        .system(question.system() == null ? null : hide(question.system(), key))
+        .messages(messages)
+        .files(files)
+        .build();
   }
 }

@@ -25,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import tests.support.Await;
 import tests.support.WithApi;
 
 /** What a network and an API do wrong: scenarios A1 to A7, A11 and A12. */
@@ -285,7 +286,24 @@ class FailuresTest extends WithApi {
     try (var deaf = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
       pplx.env.put("PERPLEXITY_BASE_URL", "http://127.0.0.1:" + deaf.getLocalPort());
       pplx.write("big.pdf", "x".repeat(24 << 20));
-      pplx.run("--timeout", "1", "-f", "big.pdf", "q").expect(3).says("silent for 1 s");
+      pplx.run("--timeout", "1", "-f", "big.pdf", "q")
+          .expect(3)
+          .says("stalled for 1 s", "nothing was asked");
     }
+  }
+
+  @Test
+  void keptConnectionThatTheServerClosedCostsNoAnswer() {
+    api.fail(
+        "POST",
+        1,
+        exchange -> {
+          exchange.reply(Json.object("results", List.of()));
+          exchange.hangUp();
+        });
+    pplx.run("search", "q").ok();
+    Await.until("it is closed", () -> api.openConnections() == 0);
+    pplx.run("q").ok();
+    assertEquals(2, api.posts().size());
   }
 }
