@@ -50,7 +50,7 @@ final class Glob {
   private final boolean anyDepth;
 
   Glob(String pattern) {
-    anyDepth = pattern.equals("**");
+    anyDepth = pattern.length() >= 2 && pattern.replace("*", "").isEmpty();
     StringBuilder plain = new StringBuilder();
     boolean wild = false;
     int at = 0;

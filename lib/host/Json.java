@@ -43,6 +43,8 @@ public record Json(@Nullable Object value) {
           .streamReadConstraints(
               StreamReadConstraints.builder()
                   .maxNestingDepth(200)
+                  // Tiny values take fifty times their size in memory.
+                  .maxTokenCount(2_500_000)
                   .maxStringLength(Integer.MAX_VALUE)
                   .build())
           .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
@@ -102,7 +104,8 @@ public record Json(@Nullable Object value) {
       }
       return json;
     } catch (tools.jackson.core.exc.StreamConstraintsException e) {
-      throw new Malformed("it is nested over 200 deep, or has an overlong name or number");
+      throw new Malformed(
+          "it is nested over 200 deep, or has too many values or an overlong name or number");
     } catch (JacksonException | NumberFormatException e) {
       TokenStreamLocation at = e instanceof JacksonException jackson ? jackson.getLocation() : null;
       throw new Malformed(

@@ -189,4 +189,12 @@ class AgentTest {
     var sent = new String(Base64.getDecoder().decode(file.get("file_data").text()), UTF_8);
     assertEquals("***REDACTED***" + " x".repeat(20_000), sent);
   }
+
+  @Test
+  void threeStarsIgnoreAtAnyDepthAsInGit() {
+    pplx.write(".gitignore", "***/hidden.txt");
+    pplx.write("a/b/hidden.txt", "LEAK");
+    calls("cat a/b/hidden.txt");
+    pplx.run("--agent", "q").ok().says("(refused)");
+  }
 }

@@ -45,4 +45,10 @@ class JsonTest {
   void costsHaveNoExponent() {
     assertEquals("[0.00001,10,0]", Json.write(List.of(1e-5, 10.0, 0.0)));
   }
+
+  @Test
+  void millionsOfTinyValuesAreRefused() {
+    var text = "[" + "{},".repeat(1_300_000) + "{}]";
+    org.junit.jupiter.api.Assertions.assertThrows(Json.Malformed.class, () -> Json.parse(text));
+  }
 }
