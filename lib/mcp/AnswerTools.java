@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeSet;
 import lib.core.Answer;
 import lib.core.Citation;
 import lib.core.Failure;
@@ -83,7 +84,7 @@ final class AnswerTools {
         question.text(),
         question.mode(),
         question.model(),
-        question.sources(),
+        new TreeSet<>(question.sources()),
         filters.recency(),
         filters.domains(),
         filters.excludedDomains(),

@@ -1,6 +1,7 @@
 package lib.mcp;
 
 import java.util.Optional;
+import java.util.TreeSet;
 import lib.client.Client;
 import lib.client.Job;
 import lib.client.Route;
@@ -19,8 +20,12 @@ final class Routing {
   private static final String USUAL_SUFFIX =
       "Search in depth, prefer primary and authoritative sources, and cite them.";
 
-  /** A question and its way. */
-  record Routed(Question question, Route route) {}
+  /**
+   * A question and its way.
+   *
+   * @param setUp what else shapes a research run, and may differ from one server to the next
+   */
+  record Routed(Question question, Route route, String setUp) {}
 
   private final Host host;
   private final Client client;
@@ -63,13 +68,20 @@ final class Routing {
     }
     return new Routed(
         question.model() == null ? question.edit().model(model).build() : question,
-        route.inThread(thread).tailored(this::tailor));
+        route.inThread(thread).tailored(this::tailor),
+        "");
   }
 
   /** Without the server's models, which are for searches and would clash with the mode. */
   Routed research(Question question) {
     Route route = options.route();
-    return new Routed(question, route.orElse(route.fallback(), null).tailored(this::tailor));
+    String setUp =
+        String.join(
+            "\n",
+            ready(client, route.backend()).map(Backend::name).orElse(""),
+            new TreeSet<>(options.sources()).toString(),
+            String.valueOf(host.environment().get(SUFFIX_VARIABLE)));
+    return new Routed(question, route.orElse(route.fallback(), null).tailored(this::tailor), setUp);
   }
 
   /** Whether it is no research, which a model's name can make of a search too. */

@@ -40,7 +40,7 @@ public final class Server {
         client.backends().checked(name);
       }
     }
-    works = new Works(client);
+    works = new Works(client, host.home());
     List<ToolSpec> tools =
         Tools.all(
             new AnswerTools(new Routing(host, client, options), works),

@@ -1,22 +1,30 @@
 package lib.mcp;
 
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import lib.client.Job;
 import lib.core.Answer;
 import lib.core.Events;
 import lib.core.Failure;
+import lib.core.Handle;
+import lib.core.Run;
 import lib.core.Text;
 
 /** A job that calls wait on, one after another or several at once, and what it is doing. */
 final class Work implements Events {
   private final Job job;
   private final CompletableFuture<Answer> result;
+  private final CompletableFuture<Job> made = new CompletableFuture<>();
+  private final Consumer<Run> onSaved;
   private volatile String activity = "Waiting for Perplexity";
   private volatile boolean kept;
 
-  Work(Function<Events, Job> start) {
+  /** {@code onSaved} hears of each run that the job starts. */
+  Work(Function<Events, Job> start, Consumer<Run> onSaved) {
+    this.onSaved = onSaved;
     job = start.apply(this);
+    made.complete(job);
     result = job.future();
   }
 
@@ -45,6 +53,12 @@ final class Work implements Events {
   boolean isAdrift() {
     return result.isCompletedExceptionally()
         && Failure.of(result.exceptionNow()).fate() == Failure.Fate.RUNNING;
+  }
+
+  @Override
+  public void started(Handle handle) {
+    // The job's thread can get here before the constructor has the job.
+    var _ = made.thenAccept(own -> own.run().ifPresent(onSaved));
   }
 
   @Override

@@ -1,12 +1,14 @@
 package lib.mcp;
 
-import java.time.Duration;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import lib.client.Client;
 import lib.client.Job;
@@ -22,16 +24,15 @@ import lib.core.Run;
 final class Works {
   private static final int ENDED_KEPT = 32;
 
-  /** How long an answer that nobody has read stands for the same question. */
-  private static final Duration FRESH = Duration.ofHours(1);
-
   private final Client client;
+  private final Unread onDisk;
   private final Set<Work> going = ConcurrentHashMap.newKeySet();
   private final Map<String, Work> byId = new LinkedHashMap<>();
   private final Map<Object, Work> unread = new LinkedHashMap<>();
 
-  Works(Client client) {
+  Works(Client client, Path home) {
     this.client = client;
+    onDisk = new Unread(client, home);
   }
 
   /** Starts the question, or joins its run if that was kept and nobody has had the answer yet. */
@@ -40,7 +41,7 @@ final class Works {
     if (work != null && work.isAdrift()) {
       work = collect(work.job().id());
     } else if (work == null || work.result().isCompletedExceptionally() || isStale(work)) {
-      work = start(events -> client.ask(routed.question(), routed.route(), events));
+      work = begin(key, routed);
     }
     if (work.isKept() || routed.question().mode() == Mode.RESEARCH) {
       keepFor(key, work);
@@ -48,12 +49,25 @@ final class Works {
     return work;
   }
 
+  /** Research looks first for a run that an earlier server left. */
+  private Work begin(Object key, Routing.Routed routed) {
+    Function<Events, Job> asking = events -> client.ask(routed.question(), routed.route(), events);
+    if (routed.question().mode() != Mode.RESEARCH) {
+      return start(asking, _ -> {});
+    }
+    String everywhere = routed.setUp() + key;
+    Optional<String> left = onDisk.find(everywhere);
+    return left.isPresent()
+        ? collect(left.get())
+        : start(asking, run -> onDisk.add(everywhere, run));
+  }
+
   /** The work that has this id, or else a look for its run. Never asks anew. */
   synchronized Work collect(String id) {
     Work work = byId.get(id);
     if (work == null || work.isAdrift()) {
       Work lost = work;
-      Work found = start(events -> client.collect(id, events));
+      Work found = start(events -> client.collect(id, events), _ -> {});
       unread.replaceAll((_, other) -> other.equals(lost) ? found : other);
       keep(id, found);
       return found;
@@ -80,6 +94,9 @@ final class Works {
   synchronized void delivered(Work work) {
     if (!work.isAdrift()) {
       unread.values().remove(work);
+      if (work.isKept()) {
+        work.job().run().map(Run::id).ifPresent(onDisk::remove);
+      }
       // The trouble may pass, and a failed run is on record.
       if (work.result().isCompletedExceptionally()) {
         byId.values().remove(work);
@@ -96,8 +113,8 @@ final class Works {
     }
   }
 
-  private Work start(Function<Events, Job> job) {
-    Work work = new Work(job);
+  private Work start(Function<Events, Job> job, Consumer<Run> onSaved) {
+    Work work = new Work(job, onSaved);
     going.add(work);
     var _ = work.result().whenComplete((_, _) -> going.remove(work));
     return work;
@@ -108,7 +125,7 @@ final class Works {
         && work.job()
             .run()
             .map(Run::endedAt)
-            .filter(end -> end.plus(FRESH).isBefore(Instant.now()))
+            .filter(end -> end.plus(Unread.FRESH).isBefore(Instant.now()))
             .isPresent();
   }
 

@@ -21,6 +21,7 @@
 //SOURCES ToolSpec.java
 //SOURCES Toolbox.java
 //SOURCES Tools.java
+//SOURCES Unread.java
 //SOURCES Work.java
 //SOURCES Works.java
 

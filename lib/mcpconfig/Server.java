@@ -17,6 +17,7 @@ import lib.host.Host;
  * @param secrets variables that only the client's own environment may supply
  */
 public record Server(List<String> command, Map<String, String> values, List<String> secrets) {
+  private static final String SUFFIX = "PPLX_PROMPT_SUFFIX";
   private static final List<String> PATHS = List.of("PPLX_HOME", "SSL_CERT_FILE");
   private static final List<String> PLAIN =
       List.of(
@@ -26,7 +27,7 @@ public record Server(List<String> command, Map<String, String> values, List<Stri
           "PPLX_BROWSER",
           "PPLX_BROWSER_ARGS",
           "PPLX_BROWSER_CDP",
-          "PPLX_PROMPT_SUFFIX",
+          SUFFIX,
           "PLAYWRIGHT_NODEJS_PATH",
           "NO_PROXY",
           "no_proxy");
@@ -43,7 +44,8 @@ public record Server(List<String> command, Map<String, String> values, List<Stri
       secrets.add(ApiKey.VARIABLE);
     }
     for (String name : Stream.of(PATHS, PLAIN, PROXIES).flatMap(List::stream).toList()) {
-      String value = host.env(name);
+      // An empty suffix turns the usual one off.
+      String value = name.equals(SUFFIX) ? host.environment().get(name) : host.env(name);
       if (value != null && !withKey && PROXIES.contains(name) && value.contains("@")) {
         secrets.add(name);
       } else if (value != null) {

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.File;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -203,6 +204,49 @@ class McpLongWorkTest extends WithServer {
         "the report is saved", () -> new Runs(pplx.home()).find(id).map(Run::answer).isPresent());
     assertEquals(id, data(server, "research", "query", "deep").get("id").text());
     assertEquals(2, api.posts().size());
+  }
+
+  @Test
+  void theNextServerJoinsResearchUntilItIsDelivered() throws IOException {
+    var run = api.next(Script.standard().held());
+    var first = spawn().connect(RawClient.CLASSIC);
+    first.begin("research", "query", "deep");
+    var unread = pplx.home().resolve("unread").toFile();
+    Await.until(
+        "the run is listed",
+        () -> api.runIds().stream().anyMatch(one -> new File(unread, one).exists()));
+    var id = api.runIds().iterator().next();
+    first.close();
+
+    var second = inProcess("--wait", "0.2");
+    assertEquals(id, data(second, "research", "query", "deep").get("id").text());
+    assertEquals(0, second.finish());
+    assertEquals(1, api.posts().size());
+
+    pplx.env.put("PPLX_PROMPT_SUFFIX", "In French.");
+    assertNotEquals(id, data(inProcess(), "research", "query", "deep").get("id").text());
+    pplx.env.remove("PPLX_PROMPT_SUFFIX");
+
+    run.release();
+    collected(inProcess(), id);
+    assertNotEquals(id, data(inProcess(), "research", "query", "deep").get("id").text());
+    assertEquals(3, api.posts().size());
+    assertEquals(List.of(), List.of(unread.list()));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"old", "history off"})
+  void theNextServerAsksAnew(String why) throws IOException {
+    pplx.run("config", "set", "history", why.equals("old") ? "on" : "off").ok();
+    api.next(Script.standard().held());
+    var first = inProcess("--wait", "0.2");
+    var id = data(first, "research", "query", "deep").get("id").text();
+    awaitSaved(1);
+    assertEquals(0, first.finish());
+    var hint = pplx.home().resolve("unread").resolve(id).toFile();
+    assertEquals(why.equals("old"), hint.setLastModified(System.currentTimeMillis() - 3_700_000));
+    assertNotEquals(id, data(inProcess(), "research", "query", "deep").get("id").text());
+    assertFalse(hint.exists());
   }
 
   @Test
