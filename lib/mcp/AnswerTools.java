@@ -1,5 +1,6 @@
 package lib.mcp;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -113,7 +114,8 @@ final class AnswerTools {
             + id
             + "\" to wait for the answer. Do not ask again.";
     Optional<Run> run = work.job().run();
-    List<String> notes = run.map(Run::notes).orElse(List.of());
+    List<String> notes = new ArrayList<>(run.map(Run::notes).orElse(List.of()));
+    notes.addAll(work.notes());
     String backend = run.map(Run::backend).orElse(null);
     return new Outcome(
         next + notes(notes),

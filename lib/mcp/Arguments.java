@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * quotes, and a list may be JSON text or have commas. What is left is refused by its name.
  */
 final class Arguments {
+  private static final int MAX_LIST_BYTES = 20_000;
+
   private final Json values;
 
   Arguments(ToolSpec tool, Json values) {
@@ -70,6 +72,9 @@ final class Arguments {
       return List.of();
     }
     Json value = values.get(name);
+    if (Json.bytes(value).length > MAX_LIST_BYTES) {
+      throw wrong(name, "a short list");
+    }
     if (value.text().strip().startsWith("[")) {
       value = Json.parseOrAbsent(value.text().getBytes(UTF_8));
     }

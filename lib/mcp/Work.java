@@ -1,6 +1,8 @@
 package lib.mcp;
 
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import lib.client.Job;
@@ -17,6 +19,7 @@ final class Work implements Events {
   private final CompletableFuture<Answer> result;
   private final CompletableFuture<Job> made = new CompletableFuture<>();
   private final Consumer<Run> onSaved;
+  private final Set<String> notes = new CopyOnWriteArraySet<>();
   private volatile String activity = "Waiting for Perplexity";
   private volatile boolean kept;
 
@@ -38,6 +41,11 @@ final class Work implements Events {
 
   String activity() {
     return activity;
+  }
+
+  /** What the user should hear before the answer, such as that the run could not be saved. */
+  Set<String> notes() {
+    return notes;
   }
 
   /** Whether it goes on when the call that waits for it is cancelled. */
@@ -64,6 +72,11 @@ final class Work implements Events {
   @Override
   public void progress(String doing) {
     activity = Text.brief(doing, 200);
+  }
+
+  @Override
+  public void note(String note) {
+    notes.add(note);
   }
 
   @Override

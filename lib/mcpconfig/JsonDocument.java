@@ -94,6 +94,8 @@ final class JsonDocument implements Document {
       while (parser.nextToken() != null) {
         out.copyCurrentEventExact(parser);
       }
+    } catch (NumberFormatException e) {
+      throw new Unfit("it has a number that is too large to read");
     }
     return strict.toString();
   }

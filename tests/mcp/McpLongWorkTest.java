@@ -250,6 +250,17 @@ class McpLongWorkTest extends WithServer {
   }
 
   @Test
+  void aRunningResultSaysThatTheRunWasNotSaved() throws IOException {
+    pplx.write("state/runs", "in the way");
+    api.next(Script.standard().held());
+    var server = inProcess("--wait", "0.2");
+    Await.until(
+        "the note is given",
+        () -> text(server.call("research", "query", "deep")).contains("was not saved"));
+    assertEquals(1, api.posts().size());
+  }
+
+  @Test
   void researchWhoseStreamIsLostIsFetchedWhenAskedAgain() throws IOException {
     api.next(Script.standard().with(script -> script.cutAfter = 2));
     api.fail("GET", 2, exchange -> exchange.error(403, "forbidden", "Not now."));

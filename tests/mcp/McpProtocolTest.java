@@ -250,6 +250,15 @@ class McpProtocolTest extends WithServer {
     assertEquals("c", server.others().getLast().get("id").text());
   }
 
+  @Test
+  void millionsOfTinyValuesAreRefusedBeforeTheyFillTheHeap() throws IOException {
+    var server = inProcess();
+    server.raw(("[" + "{},".repeat(5 << 20) + "{}]\n").getBytes(UTF_8));
+    assertError(server.call("search", "query", "q", "domains", "a,".repeat(1 << 20)), "short list");
+    assertHolds(Json.write(server.others()), "100,000 values");
+    data(server, "search", "query", "\"" + "[a],".repeat(100_000));
+  }
+
   private static long code(Json response) {
     return response.get("error").get("code").number(0);
   }

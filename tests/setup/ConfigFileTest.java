@@ -55,6 +55,11 @@ class ConfigFileTest {
   }
 
   @Test
+  void aNumberPastAllBoundsIsRefusedPlainly() throws IOException {
+    refused(McpClient.CURSOR, "{\"mcpServers\": {\"pplx\": {\"n\": 1e999999999999}}}", "number");
+  }
+
+  @Test
   void commentsLayoutAndNumbersStay() throws Exception {
     var head = "// mine\r\n{\r\n\t\"big\": 1.10e400, /* why */\r\n\t\"mcpServers\": {";
     var tail = "\r\n\t\t\"other\": {\"command\": \"x\",}, // keep\r\n\t},\r\n}";

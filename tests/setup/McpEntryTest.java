@@ -55,6 +55,12 @@ class McpEntryTest extends WithApi {
   }
 
   @Test
+  void anEmptySuffixGoesIntoTheEntry() {
+    pplx.env.put("PPLX_PROMPT_SUFFIX", "");
+    pplx.run("mcp", "config", "cursor").ok().prints("\"PPLX_PROMPT_SUFFIX\": \"\"");
+  }
+
+  @Test
   void mistakesAreUsageErrors() {
     pplx.run("mcp", "config").expect(2).says("claude-desktop");
     pplx.run("mcp", "add", "emacs").expect(2).says("Unknown client \"emacs\"");
