@@ -114,6 +114,7 @@ final class Attempt implements Events {
   }
 
   private void save(Run now) {
+    boolean first = run == null;
     run = now;
     job.update(now);
     try {
@@ -122,10 +123,10 @@ final class Attempt implements Events {
       }
     } catch (Failure | OutOfMemoryError thrown) {
       Failure failure = Failure.of(thrown);
-      if (now.state() == Run.State.RUNNING) {
-        events.note("Run " + now.id() + " was not saved, so keep its id. " + failure.getMessage());
-      } else {
+      if (now.state() != Run.State.RUNNING) {
         troubles.add("This answer was not saved. " + failure.getMessage());
+      } else if (first) {
+        events.note("Run " + now.id() + " was not saved, so keep its id. " + failure.getMessage());
       }
     }
   }
