@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Stdio {
   private static final int MAX_LINE_BYTES = 16 << 20;
-  private static final int MAX_VALUES = 100_000;
   private static final int PARSE_ERROR = -32700;
   private static final int INVALID_REQUEST = -32600;
   private static final int INVALID_PARAMS = -32602;
@@ -68,10 +67,6 @@ final class Stdio {
   }
 
   private void receive(byte[] line) {
-    if (line.length > MAX_VALUES && values(line) > MAX_VALUES) {
-      refuse(null, INVALID_REQUEST, "A line with over 100,000 values was skipped.");
-      return;
-    }
     JsonRpc.JSONRPCMessage message;
     try {
       String text = Disk.text(line, "The line");
@@ -97,22 +92,6 @@ final class Stdio {
         }
       }
     }
-  }
-
-  /** Roughly how many the line holds. Parsed, tiny values take dozens of times their size. */
-  private static int values(byte[] line) {
-    int count = 0;
-    boolean quoted = false;
-    for (int i = 0; i < line.length; i++) {
-      if (line[i] == '"') {
-        quoted = !quoted;
-      } else if (quoted) {
-        i += line[i] == '\\' ? 1 : 0;
-      } else if (line[i] == ',' || line[i] == '[' || line[i] == '{') {
-        count++;
-      }
-    }
-    return count;
   }
 
   private void dispatch(JsonRpc.JSONRPCRequest request) {

@@ -255,7 +255,7 @@ class McpProtocolTest extends WithServer {
     var server = inProcess();
     server.raw(("[" + "{},".repeat(5 << 20) + "{}]\n").getBytes(UTF_8));
     assertError(server.call("search", "query", "q", "domains", "a,".repeat(1 << 20)), "short list");
-    assertHolds(Json.write(server.others()), "100,000 values");
+    assertHolds(Json.write(server.others()), "too many values");
     data(server, "search", "query", "\"" + "[a],".repeat(100_000));
   }
 
