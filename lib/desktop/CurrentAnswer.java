@@ -26,10 +26,13 @@ final class CurrentAnswer {
   private final String firstLine;
   private final Set<String> paragraphs = new HashSet<>();
   private final Stopwatch unchanged = new Stopwatch();
+  private final Stopwatch awaited = new Stopwatch();
   private @Nullable Set<String> textsBefore;
   private List<Object> state = List.of();
   private boolean seen;
   private boolean hadButton;
+  private int buttonsBefore;
+  private boolean onlyOldButtons;
   private Duration settle;
 
   /** The question is empty where only its digest is known. */
@@ -55,6 +58,7 @@ final class CurrentAnswer {
   /** Notes what is on screen just before the question goes out, none of which can be its answer. */
   void sendsFrom(Screen screen) {
     ticket.set(Ticket.Key.REPEATS, "" + Exchange.timesAnswered(screen, this::isQuestion));
+    buttonsBefore = buttons(screen);
     textsBefore = screen.elements.stream().map(Screen::words).collect(Collectors.toSet());
   }
 
@@ -80,6 +84,7 @@ final class CurrentAnswer {
   }
 
   Copied await() {
+    awaited.reset();
     boolean doubted = false;
     while (true) {
       // Judged before the look: time that the look itself takes is no proof of quiet.
@@ -90,7 +95,7 @@ final class CurrentAnswer {
       if (!state.equals(before)) {
         doubted = false;
       } else if (now != null
-          && now.copy() != null
+          && isOffered(now)
           && (longSettled || (settled && !doubted && now.looksWhole()))) {
         Optional<Copied> answer = read(now, longSettled);
         if (answer.isPresent()) {
@@ -107,6 +112,25 @@ final class CurrentAnswer {
     }
   }
 
+  private boolean isOffered(Exchange exchange) {
+    return exchange.hasCopy() && !onlyOldButtons;
+  }
+
+  private static int buttons(Screen screen) {
+    return screen.all(e -> screen.isButton(e, Label.COPY)).size();
+  }
+
+  /** What the button copies that has this many others after it. */
+  private Copied copy(int fromEnd) {
+    return Copied.parse(
+        visit.copy(screen ->
+            find(screen).flatMap(e -> e.copies().reversed().stream().skip(fromEnd).findFirst())));
+  }
+
+  private static boolean isAnother(Copied copied, Exchange shown) {
+    return !copied.text().isEmpty() && !Overlap.same(copied.text(), shown.text());
+  }
+
   /** Notes what has changed, and throws once it is clear that no answer will come. */
   private Optional<Exchange> observe(Screen screen) {
     Optional<Exchange> found = find(screen);
@@ -116,13 +140,14 @@ final class CurrentAnswer {
     List<Object> now = found.map(Exchange::state).orElse(List.of());
     boolean changed = !now.equals(state);
     if (changed) {
-      // An answer that was seen to arrive is given longer than one that was simply there. Text
-      // that has already come after the button, and after a pause, may do so again.
-      if (seen) {
+      // An answer that took time is given longer than one that was there at once. Text that has
+      // already come after the button, and after a pause, may do so again.
+      if (hadButton || (seen && awaited.passed(patience.settle().dividedBy(2)))) {
         Duration pause = hadButton ? unchanged.elapsed().multipliedBy(3) : Duration.ZERO;
         settle = Collections.max(List.of(settle, patience.settleAfterWriting(), pause));
       }
-      hadButton = found.map(Exchange::copy).isPresent();
+      hadButton = found.filter(Exchange::hasCopy).isPresent();
+      onlyOldButtons = false;
       state = now;
       unchanged.reset();
     }
@@ -146,7 +171,7 @@ final class CurrentAnswer {
     if (changed) {
       report(screen, exchange);
     }
-    if (exchange.copy() == null && unchanged.passed(patience.step())) {
+    if (!isOffered(exchange) && unchanged.passed(patience.step())) {
       complain(screen, exchange.parts());
       screen.popup().ifPresent(popup -> complain(screen, popup.flatten(_ -> false)));
       // The button may exist only while the end of the answer is in view.
@@ -181,8 +206,10 @@ final class CurrentAnswer {
   /** Empty if it is too early to tell. With {@code lastTry}, only if the text has changed again. */
   private Optional<Copied> read(Exchange shown, boolean lastTry) {
     List<Object> before = state;
-    Copied copied = Copied.parse(visit.copy(screen -> find(screen).map(Exchange::copy)));
-    window.read(this::observe);
+    Copied first = copy(0);
+    Copied copied = isAnother(first, shown) && shown.copies().size() > 1 ? copy(1) : first;
+    boolean noNewButton =
+        window.read(screen -> observe(screen).isPresent() && buttons(screen) <= buttonsBefore);
     if (!state.equals(before)) {
       return Optional.empty();
     }
@@ -198,7 +225,9 @@ final class CurrentAnswer {
       }
       return Optional.of(copied);
     }
-    if (!lastTry) {
+    // A button that was there before the question says nothing of whether its answer has ended.
+    onlyOldButtons = lastTry && noNewButton && isAnother(first, shown);
+    if (!lastTry || onlyOldButtons) {
       return Optional.empty();
     }
     visit.notes.add(

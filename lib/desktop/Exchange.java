@@ -7,7 +7,6 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import lib.mac.Element;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One question and what the current app shows under it. Its elements are good only during the look
@@ -16,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param asked the question as it is shown; empty if it has scrolled away
  * @param body the texts between the question and its Copy button
  * @param rest the texts after that button, which mean that it may belong to a block of code
+ * @param copies its Copy buttons, of which the last should be the answer's
  * @param parts everything under the question
  */
 record Exchange(
@@ -23,7 +23,7 @@ record Exchange(
     List<String> body,
     List<String> rest,
     String activity,
-    @Nullable Element copy,
+    List<Element> copies,
     List<Element> parts) {
   /**
    * The exchange that starts at the element after {@code repeats} earlier ones that match.
@@ -35,26 +35,28 @@ record Exchange(
     return askings(screen, isQuestion).stream()
         .skip(repeats)
         .findFirst()
-        .map(asked -> from(screen, asked, 1, standsBesideAnswer(screen, asked, isNew)));
+        .map(asked -> from(screen, asked, 1, isUngrouped(screen, asked, isNew)));
   }
 
   /**
-   * Whether no group holds the question and its answer apart from the sidebar. A title stands as
-   * alone, but what follows it is an older title or another thread.
+   * Whether no group holds the question with its answer and Copy button, apart from the sidebar. A
+   * title is in no such group either, but what follows it is an older title or another thread.
    */
-  private static boolean standsBesideAnswer(Screen screen, Element asked, Predicate<String> isNew) {
+  private static boolean isUngrouped(Screen screen, Element asked, Predicate<String> isNew) {
     Element own = screen.branch(asked, screen.landmark);
-    return screen.elements.stream()
-        .skip(screen.elements.indexOf(asked) + 1L)
-        .filter(e -> isText(screen, e))
-        .findFirst()
-        .filter(next -> !own.holds(next))
-        .filter(next ->
-            screen.says(next, Label.ANSWER_HEADING)
-                || screen.says(next, Label.ACTIVITY)
-                || isNew.test(Screen.words(next)))
-        .filter(_ -> screen.all(e -> own.holds(e) && isText(screen, e)).size() == 1)
-        .isPresent();
+    List<Element> texts = screen.all(e -> isText(screen, e));
+    List<Element> copies = screen.all(e -> screen.isButton(e, Label.COPY));
+    boolean alone = texts.stream().filter(own::holds).count() == 1;
+    boolean copyApart =
+        !copies.isEmpty() && copies.stream().allMatch(e -> !own.holds(e) && isNew.test(e.label()));
+    return (alone || copyApart)
+        && texts.stream()
+            .skip(texts.indexOf(asked) + 1L)
+            .limit(1)
+            .anyMatch(next ->
+                screen.says(next, Label.ANSWER_HEADING)
+                    || screen.says(next, Label.ACTIVITY)
+                    || isNew.test(Screen.words(next)));
   }
 
   /** The exchange from a paragraph of its answer, for when the question has scrolled away. */
@@ -68,8 +70,7 @@ record Exchange(
   static int timesAnswered(Screen screen, Predicate<String> isQuestion) {
     return (int)
         askings(screen, isQuestion).stream()
-            .filter(
-                e -> from(screen, e, 1, standsBesideAnswer(screen, e, _ -> false)).copy() != null)
+            .filter(e -> from(screen, e, 1, isUngrouped(screen, e, _ -> false)).hasCopy())
             .count();
   }
 
@@ -97,7 +98,7 @@ record Exchange(
     List<String> rest = new ArrayList<>();
     List<Element> parts = new ArrayList<>();
     String activity = "";
-    Element copy = null;
+    List<Element> copies = new ArrayList<>();
     boolean headed = offset == 0;
     for (Element e :
         screen.elements.subList(screen.elements.indexOf(start) + offset, screen.elements.size())) {
@@ -107,11 +108,11 @@ record Exchange(
         headed = true;
         body.clear();
         rest.clear();
-        copy = null;
+        copies.clear();
       }
       if (!thread.holds(e)
           || e.equals(box)
-          || (copy != null && (heading || screen.says(e, Label.ANSWER_END)))) {
+          || (!copies.isEmpty() && (heading || screen.says(e, Label.ANSWER_END)))) {
         if (heading) {
           // What came since the button was the next question.
           rest.clear();
@@ -120,18 +121,21 @@ record Exchange(
       }
       parts.add(e);
       if (screen.isButton(e, Label.COPY) && !(body.isEmpty() && rest.isEmpty())) {
-        copy = e;
+        copies.add(e);
         body.addAll(rest);
         rest.clear();
       } else if (screen.says(e, Label.ACTIVITY)) {
         activity = Screen.words(e);
       } else if (isText(screen, e) && !isFurniture(screen, e)) {
-        (copy == null ? body : rest).add(Screen.words(e));
+        (copies.isEmpty() ? body : rest).add(Screen.words(e));
       }
     }
     // Where the labels name a stop button, it has the last word on whether the answer has ended.
-    Element end = screen.has(Label.STOP) ? null : copy;
-    return new Exchange(offset == 0 ? "" : Screen.words(start), body, rest, activity, end, parts);
+    if (screen.has(Label.STOP)) {
+      copies.clear();
+    }
+    return new Exchange(
+        offset == 0 ? "" : Screen.words(start), body, rest, activity, copies, parts);
   }
 
   private static boolean isFurniture(Screen screen, Element element) {
@@ -146,9 +150,13 @@ record Exchange(
     return String.join("\n\n", body).replace("\uFFFC", "").strip();
   }
 
+  boolean hasCopy() {
+    return !copies.isEmpty();
+  }
+
   /** Changes whenever anything under the question does. */
   List<Object> state() {
-    return List.of(body, rest, activity, copy != null);
+    return List.of(body, rest, activity, copies.size());
   }
 
   /** Whether it stops where a sentence or a citation does, with nothing much below the button. */

@@ -109,7 +109,7 @@ final class LegacyModels {
 
   /** A row's description is the name, then perhaps a remark. */
   private static String name(Element row) {
-    return Text.oneLine(row.label().split("[,，、\n]", 2)[0]);
+    return Text.oneLine(row.label().split("[,，、:：\n]| [-–—·] ", 2)[0]);
   }
 
   /** The choice that an id such as {@code claude46sonnetthinking} spells out, in any order. */

@@ -1,12 +1,11 @@
 package lib.web;
 
-import lib.core.Events;
-
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import lib.core.Events;
 import lib.core.Failure;
 import lib.host.Json;
 import org.jspecify.annotations.Nullable;

@@ -87,6 +87,9 @@ public final class CurrentApp extends StandInApp {
       page.add(text("greeting", "What do you want to know?"));
     }
     thread.forEach(turn -> page.add(parts(turn)));
+    if (has(Fault.OLD_COPY_BUTTON_BELOW) && thread.isEmpty()) {
+      pane.add(button("below", "Copy", () -> copy(turns.getFirst())));
+    }
     pane.add(page);
     if (has(Fault.FLAT_LAYOUT)) {
       window.add(group("all").add(sidebar).add(pane).add(controls()));
@@ -94,6 +97,11 @@ public final class CurrentApp extends StandInApp {
       window.add(sidebar.subList(0, 2)).add(history);
       thread.forEach(turn -> window.add(parts(turn)));
       window.add(controls());
+    } else if (has(Fault.COPY_APART)) {
+      var parts = thread.stream().flatMap(turn -> parts(turn).stream()).toList();
+      var apart = parts.stream().dropWhile(part -> !part.key.endsWith(" copy")).toList();
+      window.add(sidebar).add(group("page").add(parts.subList(0, parts.size() - apart.size())));
+      window.add(apart).add(group("bar").add(controls()));
     } else if (has(Fault.COMPOSER_APART)) {
       var controls = controls();
       var send = controls.removeLast();
@@ -143,11 +151,18 @@ public final class CurrentApp extends StandInApp {
         parts.add(button(key + parts.size(), "Copy", () -> clipboard.setText(drawn(paragraph))));
       }
     }
+    var old = button("below", "Copy", () -> copy(turns.getFirst()));
+    if (!turn.isDone() && has(Fault.OLD_COPY_BUTTON_BELOW)) {
+      parts.add(old);
+    }
     if (turn.isDone() || has(Fault.COPY_BEFORE_LAST_WORD)) {
       if (!turn.urls.isEmpty()) {
         parts.add(button(key + "sources", "Sources", () -> menu = "citations"));
       }
       parts.add(button(key + "copy", chinese ? "复制" : "Copy", () -> copy(turn)));
+      if (has(Fault.OLD_COPY_BUTTON_BELOW)) {
+        parts.add(old);
+      }
       parts.add(button(key + "share", "Share", offence("shared the thread")));
       if (turn == thread.getLast()) {
         parts.add(text(key + "related", "Related"));

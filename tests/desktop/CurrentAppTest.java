@@ -24,6 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tests.desktop.StandInApp.Fault;
+import tests.support.Await;
 import tests.support.Sandbox;
 
 class CurrentAppTest extends AppContract<CurrentApp> {
@@ -88,6 +89,21 @@ class CurrentAppTest extends AppContract<CurrentApp> {
     var asking = asking("second").reaches("Writing the answer").keepsWaiting();
     app.finish();
     assertEquals("The answer to “second” is number 1.[1]", asking.answer().text());
+  }
+
+  @Test
+  void oldButtonBelowTheAnswerIsNeitherTheEndNorTheCopy() {
+    app.willAnswer("Penguins live in the southern hemisphere.[1]", URLS);
+    ask("first");
+    app.faults.add(Fault.OLD_COPY_BUTTON_BELOW);
+    app.holdAtWord = 3;
+    long changes = app.clipboard.changes();
+    var asking = asking("second").reaches("Writing the answer");
+    Await.until("the old button is tried", () -> app.clipboard.changes() > changes);
+    asking.keepsWaiting();
+    app.finish();
+    assertEquals("The answer to “second” is number 1.[1]", asking.answer().text());
+    assertEquals(List.of(), asking.answer().notes());
   }
 
   @Test
@@ -236,7 +252,7 @@ class CurrentAppTest extends AppContract<CurrentApp> {
   }
 
   @ParameterizedTest
-  @CsvSource({"FLAT_LAYOUT", "NO_GROUPS", "COMPOSER_APART"})
+  @CsvSource({"FLAT_LAYOUT", "NO_GROUPS", "COMPOSER_APART", "COPY_APART"})
   void titleDoesNotClaimTheOpenThread(Fault layout) {
     app.faults.add(layout);
     assertTrue(ask("first").text().contains("first"));

@@ -35,6 +35,7 @@ public abstract class StandInApp extends StandInMac {
     SEND_REPORTS_FAILURE,
     SEND_IGNORED,
     OLD_COPY_BUTTON,
+    OLD_COPY_BUTTON_BELOW,
     FIRST_COPY_IGNORED,
     COPY_IGNORED,
     COPY_GIVES_OLD_ANSWER,
@@ -47,6 +48,8 @@ public abstract class StandInApp extends StandInMac {
     NO_GROUPS,
     /** One group holds the sidebar and the thread, and the send button is apart from the box. */
     COMPOSER_APART,
+    /** The Copy button is outside the group that holds its thread. */
+    COPY_APART,
     NO_HEADING,
     QUESTION_HIDDEN,
     QUESTION_IN_PARAGRAPHS,

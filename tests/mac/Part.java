@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 
 /** An element of a scripted app. It keeps its identity from one drawing to the next by its key. */
 public final class Part {
-  final String key;
+  public final String key;
   final Map<String, Object> attributes = new HashMap<>();
   final Map<String, Runnable> actions = new LinkedHashMap<>();
   final List<Part> children = new ArrayList<>();
