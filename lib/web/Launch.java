@@ -98,8 +98,7 @@ final class Launch {
               program + " did not start: " + reason(e),
               visible
                   ? "A visible browser needs a display. Or run `pplx config unset browser-visible`."
-                  : "Check that it runs and that the disk has room, or set PPLX_BROWSER to"
-                        + " another.");
+                  : "Check that it runs and the disk has room, or set PPLX_BROWSER.");
         }
         if (leftOver.passed()) {
           throw Failure.setup(

@@ -49,12 +49,14 @@ final class Volume {
     return built;
   }
 
-  /** Copies rather than links, since a library's state belongs to its file. */
+  /**
+   * The library is copied, since its state belongs to its file. Programs are linked: a fresh copy
+   * cannot be run while a process that another test is starting still has it open for writing.
+   */
   static void create(Path root, Path socket) throws IOException {
     var own = Files.createDirectories(root.resolve("private"));
-    for (var file : List.of("library", "program")) {
-      Files.copy(build().resolve(file), own.resolve(file), StandardCopyOption.COPY_ATTRIBUTES);
-    }
+    Files.copy(build().resolve("library"), library(root), StandardCopyOption.COPY_ATTRIBUTES);
+    Files.createLink(own.resolve("program"), build().resolve("program"));
     Files.createSymbolicLink(own.resolve("socket"), socket);
     for (var name : List.of("CoreFoundation", "ApplicationServices", "CoreGraphics")) {
       link(root.resolve("System/Library/Frameworks/" + name + ".framework/" + name), library(root));
@@ -80,7 +82,7 @@ final class Volume {
     var executable =
         Files.createDirectories(bundle.resolve("Contents/MacOS")).resolve("Perplexity");
     Files.write(bundle.resolve("Contents/Info.plist"), info);
-    return Files.copy(build().resolve("program"), executable, StandardCopyOption.COPY_ATTRIBUTES);
+    return Files.createLink(executable, build().resolve("program"));
   }
 
   /** JNA would look for its own native library among those for macOS. */
