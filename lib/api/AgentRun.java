@@ -137,8 +137,7 @@ final class AgentRun {
 
   private void stream(Reply reply) throws IOException {
     AtomicBoolean open = new AtomicBoolean(true);
-    EventStream frames =
-        new EventStream(data -> open.set(open.get() && reader.event(Json.parseOrAbsent(data))));
+    EventStream frames = new EventStream(data -> open.set(open.get() && reader.frame(data)));
     byte[] buffer = new byte[8192];
     try {
       while (open.get() && !(named && stop.requested())) {

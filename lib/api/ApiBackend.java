@@ -6,7 +6,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.FutureTask;
 import lib.core.Answer;
 import lib.core.Backend;
 import lib.core.Check;
@@ -152,10 +151,9 @@ public final class ApiBackend implements Backend {
     return run(handle.id(), handle.data(), events, stop).collect();
   }
 
-  /** Loads what a request needs, the trust store above all. Sends nothing, and looks up no name. */
   @Override
   public void warmUp() {
-    Thread.ofPlatform().daemon().start(new FutureTask<>(() -> http.network().warmUp()));
+    Preload.start(host);
   }
 
   /** Asks Perplexity to end a run. False if it had ended already or is unknown. */

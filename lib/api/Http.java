@@ -12,6 +12,7 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import lib.core.Failure;
 import lib.core.Stop;
@@ -195,24 +196,39 @@ final class Http {
     if (Upload.isNeeded(body)) {
       connection.setFixedLengthStreamingMode(body.length);
     }
-    try {
-      Blocking.call(
-          stop,
-          () -> {
-            connection.connect();
-            return connection;
-          });
+    // Whoever completes this first, the stop or the sender, decides whether the request leaves.
+    CompletableFuture<Boolean> leaves = new CompletableFuture<>();
+    Stop waiting = new Stop();
+    try (var _ = reading.onRequest(waiting::detach);
+        var _ =
+            stop.onRequest(() -> {
+              if (leaves.complete(false)) {
+                waiting.detach();
+              }
+            })) {
+      // One call for all of it, since each change of thread costs as much as a step.
+      int status =
+          Blocking.call(
+              waiting,
+              () -> {
+                connection.connect();
+                if (!leaves.complete(true)) {
+                  throw new IOException("stopped");
+                }
+
+                if (Upload.isNeeded(body)) {
+                  Upload.write(connection, body, options.timeout(), reading);
+                } else if (call.body() != null) {
+                  connection.getOutputStream().write(body);
+                }
+                return connection.getResponseCode();
+              });
+      return new Reply(status, connection, reading);
     } catch (IOException e) {
-      throw new NotConnected(e);
-    }
-    try {
-      if (Upload.isNeeded(body)) {
-        Upload.write(connection, body, options.timeout(), reading);
-      } else if (call.body() != null) {
-        connection.getOutputStream().write(body);
+      leaves.complete(false);
+      if (!leaves.join()) {
+        throw new NotConnected(e);
       }
-      return new Reply(Blocking.call(reading, connection::getResponseCode), connection, reading);
-    } catch (IOException e) {
       Blocking.drop(connection);
       if (e instanceof HttpRetryException refused && refused.responseCode() == 401) {
         return new Reply(401, connection, reading);

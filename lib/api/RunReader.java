@@ -1,5 +1,7 @@
 package lib.api;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,6 +30,10 @@ final class RunReader {
   static final String BACKGROUND = "background";
   static final String SOURCES = "sources";
   static final String REPLAYED = "replayed";
+
+  /** An event names its type first or last, so within this many bytes of an end. */
+  private static final int TYPE_REACH = 48;
+
   private static final String BETWEEN_MESSAGES = "\n\n";
 
   /** Streamed text is held twice more, so the rest of a longer answer comes only at its end. */
@@ -75,8 +81,27 @@ final class RunReader {
     return streamError;
   }
 
-  /** Returns false when the event ends its stream. */
-  boolean event(Json event) {
+  /** Takes one event's data, and returns false when that event ends its stream. */
+  boolean frame(byte[] data) {
+    // Most of a stream is repeated in its last event, so without a reader it need not be parsed.
+    if (!events.wantsText()) {
+      int length = Math.min(data.length, TYPE_REACH);
+      String ends =
+          new String(data, 0, length, ISO_8859_1)
+              + new String(data, data.length - length, length, ISO_8859_1);
+      if (ends.contains("\"response.output_text.delta\"")) {
+        events.progress("Writing the answer");
+        return true;
+      }
+      if (ends.contains("\"response.output_item.done\"")
+          || ends.contains("\"response.reasoning.search_results\"")) {
+        return true;
+      }
+    }
+    return event(Json.parseOrAbsent(data));
+  }
+
+  private boolean event(Json event) {
     long sequence = event.get("sequence_number").number(-1);
     String type = event.get("type").text();
     // A resumed stream may repeat what we have.

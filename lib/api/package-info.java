@@ -10,6 +10,7 @@
 //SOURCES Level.java
 //SOURCES Network.java
 //SOURCES Pacer.java
+//SOURCES Preload.java
 //SOURCES Refusal.java
 //SOURCES Reply.java
 //SOURCES Requests.java

@@ -3,7 +3,12 @@ package lib.cli;
 import java.util.List;
 import picocli.CommandLine.Option;
 
-/** One command. Picocli fills its fields, and it reports trouble by throwing a {@link Failure}. */
+/**
+ * One command. Picocli fills its fields, and it reports trouble by throwing a {@link Failure}.
+ *
+ * <p>The most used commands set {@code addMethodSubcommands = false}: the search for such methods
+ * takes several milliseconds.
+ */
 public abstract class Action {
   @Option(
       names = {"-h", "--help"},

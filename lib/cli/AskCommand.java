@@ -2,6 +2,7 @@ package lib.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import lib.client.Backends;
@@ -28,11 +29,12 @@ import picocli.CommandLine.Parameters;
 
 /** A question, which is what a script runs when its first word is no command. */
 @Command(
+    addMethodSubcommands = false,
     description = {
       "Ask Perplexity, and get an answer with its sources.",
       "With no question, a pipe is read as the question."
     })
-public class AskCommand extends Action {
+public class AskCommand extends Action implements Online {
   @Parameters(
       paramLabel = "QUESTION",
       description = "The question. A - among its words stands for standard input.")
@@ -97,9 +99,17 @@ public class AskCommand extends Action {
   @Option(names = "--version", description = "Show the version.")
   boolean version;
 
+  /** Only then does it bound a subscription backend, which can rightly be quiet for minutes. */
+  private boolean timeoutGiven;
+
   @Override
   protected void inspect(List<String> arguments) {
     Input.refuseExpanded(arguments, "--schema");
+    for (String argument :
+        arguments.subList(
+            0, arguments.contains("--") ? arguments.indexOf("--") : arguments.size())) {
+      timeoutGiven |= argument.equals("--timeout") || argument.startsWith("--timeout=");
+    }
   }
 
   @Override
@@ -182,7 +192,8 @@ public class AskCommand extends Action {
   }
 
   protected Route route(Context context, Client client) {
-    Route route = routeFlags.route(context).within(network.givenTimeout());
+    Route route =
+        routeFlags.route(context).within(Duration.ofSeconds(timeoutGiven ? network.timeout : 0));
     if (continues && thread != null) {
       throw Failure.usage("-c and --thread name two threads.", "Give one of them.");
     }

@@ -1,12 +1,14 @@
 package lib.cli;
 
 import java.util.List;
+import java.util.Map;
 import lib.core.Failure;
 import lib.host.ApiKey;
 import lib.host.Host;
 import lib.host.Json;
 import lib.host.Shutdown;
 import lib.render.Messages;
+import lib.store.Ledger;
 
 /**
  * Runs one command line, and is the one place where a failure becomes a message and an exit code.
@@ -21,8 +23,8 @@ public final class Cli {
   private Cli() {}
 
   public static void main(Program program, String[] arguments) {
-    // Jackson loads on another core while picocli starts.
-    Thread.ofPlatform().daemon().start(() -> Json.parse(Json.bytes(List.of(1))));
+    // Jackson and the time zone load on another core while picocli starts.
+    Thread.ofPlatform().daemon().start(() -> Json.parse(Json.bytes(Map.of(Ledger.today(), 0.5))));
     Shutdown.watchKeyboard();
     Context context = new Context(Host.system(), program);
     // Never closed, so that a browser is also shut when a signal ends the process.

@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import lib.api.Preload;
 import lib.core.Failure;
 import lib.core.Text;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +47,9 @@ final class Dispatch {
       word = menu().items().isEmpty() ? -1 : nextWord(0);
     }
     context.enter(List.copyOf(path));
+    if (Online.class.isAssignableFrom(menu().action())) {
+      Preload.start(context.host());
+    }
     if (word == 0 && path.size() == 1) {
       Optional<Integer> exitCode = context.program().plugins().apply(context, typed);
       if (exitCode.isPresent()) {

@@ -6,9 +6,7 @@ import lib.core.Failure;
 import lib.host.Host;
 import lib.render.Messages;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** How to reach the API. */
 public final class NetworkFlags {
@@ -22,9 +20,6 @@ public final class NetworkFlags {
       paramLabel = "SEC",
       description = "The longest silence to bear; 0 for no limit. Default on the API: 60.")
   int timeout = 60;
-
-  @Spec(Spec.Target.MIXEE)
-  @Nullable CommandSpec command;
 
   @Option(
       names = "--max-retries",
@@ -42,13 +37,6 @@ public final class NetworkFlags {
       names = {"-v", "--verbose"},
       description = "Log each request on stderr.")
   boolean verbose;
-
-  /** Zero unless given: a subscription backend can rightly be quiet for minutes. */
-  Duration givenTimeout() {
-    boolean given =
-        command != null && command.commandLine().getParseResult().hasMatchedOption("--timeout");
-    return Duration.ofSeconds(given ? timeout : 0);
-  }
 
   public ApiOptions options(Host host, double requestsPerSecond, boolean quiet) {
     if (timeout < 0 || maxRetries < 0) {

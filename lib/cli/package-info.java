@@ -1,5 +1,7 @@
 //DEPS info.picocli:picocli:4.7.7
 //JAVA_OPTIONS -Xlog:disable -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmn8m -Xms16m -XX:-UsePerfData
+//JAVA_OPTIONS -XX:Tier3InvocationThreshold=32 -XX:Tier0InvokeNotifyFreqLog=5 -XX:Tier3MinInvocationThreshold=2
+//JAVA_OPTIONS -XX:Tier3CompileThreshold=500 -XX:Tier3BackEdgeThreshold=3000 -XX:C1MaxInlineSize=6
 //JAVA_OPTIONS --enable-native-access=ALL-UNNAMED -Djdk.reflect.useNativeAccessorOnly=true
 //SOURCES ../api/package-info.java ../client/package-info.java ../render/package-info.java
 //SOURCES Action.java
@@ -14,6 +16,7 @@
 //SOURCES Input.java
 //SOURCES Menu.java
 //SOURCES NetworkFlags.java
+//SOURCES Online.java
 //SOURCES Program.java
 //SOURCES RouteFlags.java
 //SOURCES Slips.java

@@ -145,6 +145,11 @@ final class Attempt implements Events {
   }
 
   @Override
+  public boolean wantsText() {
+    return events.wantsText();
+  }
+
+  @Override
   public void text(String more) {
     silence.reset();
     events.text(more);

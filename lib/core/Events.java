@@ -2,7 +2,13 @@ package lib.core;
 
 /** What happens while a question is being answered. Called from any thread, one call at a time. */
 public interface Events {
-  Events NONE = new Events() {};
+  Events NONE =
+      new Events() {
+        @Override
+        public boolean wantsText() {
+          return false;
+        }
+      };
 
   /**
    * The run exists upstream. A backend calls this as soon as it can name the run, before it waits,
@@ -12,6 +18,11 @@ public interface Events {
 
   /** What Perplexity is doing, in a few words. */
   default void progress(String activity) {}
+
+  /** False lets a backend save the work of {@link #text}, for a caller that shows only the end. */
+  default boolean wantsText() {
+    return true;
+  }
 
   /** More of the answer, its markers already final. */
   default void text(String more) {}

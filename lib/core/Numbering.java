@@ -2,7 +2,7 @@ package lib.core;
 
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -19,7 +19,13 @@ import org.jspecify.annotations.Nullable;
  * written, and a number that has been shown never changes.
  */
 public final class Numbering {
-  private record Seen(@Nullable Integer id, String title, String url) {}
+  private record Seen(@Nullable Integer id, String title, String url) implements Comparable<Seen> {
+    /** By id, and those without one last. */
+    @Override
+    public int compareTo(Seen other) {
+      return Integer.compareUnsigned(id == null ? -1 : id, other.id == null ? -1 : other.id);
+    }
+  }
 
   /** A whole text with its markers final, every source, and notes on markers that are not. */
   public record Cited(String text, List<Citation> citations, List<String> notes) {}
@@ -110,13 +116,13 @@ public final class Numbering {
   }
 
   private void numberNewSources() {
-    unnumbered.sort(
-        Comparator.comparingInt(seen -> Objects.requireNonNullElse(seen.id(), Integer.MAX_VALUE)));
+    Collections.sort(unnumbered);
     for (Seen seen : unnumbered) {
       Citation citation =
           byUrl.computeIfAbsent(
               seen.url(), url -> new Citation(byUrl.size() + 1, seen.title(), url));
-      if (seen.id() != null && !byId.computeIfAbsent(seen.id(), _ -> citation).equals(citation)) {
+      if (seen.id() != null
+          && byId.computeIfAbsent(seen.id(), _ -> citation).index() != citation.index()) {
         ambiguous.add(seen.id());
       }
     }

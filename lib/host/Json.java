@@ -142,7 +142,8 @@ public record Json(@Nullable Object value) {
       }
       case VALUE_STRING -> parser.getString();
       case VALUE_NUMBER_INT -> parser.getNumberValue();
-      case VALUE_NUMBER_FLOAT -> parser.getDecimalValue();
+      // Not getDecimalValue, whose fast parser is slow to load.
+      case VALUE_NUMBER_FLOAT -> new BigDecimal(parser.getString());
       case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
       default -> null;
     };

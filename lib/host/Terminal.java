@@ -3,7 +3,13 @@ package lib.host;
 /** Whether the standard streams are a terminal, and how large it is. */
 public interface Terminal {
   /** Pipes everywhere. */
-  Terminal NONE = _ -> false;
+  Terminal NONE =
+      new Terminal() {
+        @Override
+        public boolean isAttached(Stream stream) {
+          return false;
+        }
+      };
 
   /** A standard stream. */
   enum Stream {

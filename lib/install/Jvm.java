@@ -19,6 +19,14 @@ public final class Jvm {
           "-Xmn8m",
           "-Xms16m",
           "-XX:-UsePerfData",
+          // Compile sooner and inline less: most of our code runs once a request, and never gets
+          // hot.
+          "-XX:Tier3InvocationThreshold=32",
+          "-XX:Tier0InvokeNotifyFreqLog=5",
+          "-XX:Tier3MinInvocationThreshold=2",
+          "-XX:Tier3CompileThreshold=500",
+          "-XX:Tier3BackEdgeThreshold=3000",
+          "-XX:C1MaxInlineSize=6",
           "--enable-native-access=ALL-UNNAMED",
           "-Djdk.reflect.useNativeAccessorOnly=true",
           "-Dsun.net.http.retryPost=false");

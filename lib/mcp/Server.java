@@ -58,12 +58,13 @@ public final class Server {
   /** Serves until the input ends. Quick searches are then cancelled, and research is left going. */
   public void serve() {
     silenceSdk();
-    Thread.ofPlatform().daemon().name("mcp-prepare").start(this::prepare);
+
     try (var _ = Shutdown.onExit(() -> end(Duration.ZERO))) {
       if (host.terminal().isAttached(Terminal.Stream.IN)) {
         log.warn("This is an MCP server, for a client to start. Ctrl-D ends it.");
       }
-      stdio.serve();
+      // Not before, or on a small machine the handshake would wait for the processor.
+      stdio.serve(() -> Thread.ofPlatform().daemon().name("mcp-prepare").start(this::prepare));
       end(LAST_REPLIES);
     }
   }
@@ -88,6 +89,7 @@ public final class Server {
       }
     }
     for (Backend backend : inUse) {
+
       backend.unattendedWarning().ifPresent(log::warn);
     }
   }

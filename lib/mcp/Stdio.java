@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import lib.core.Failure;
 import lib.host.Disk;
 import lib.host.Host;
@@ -41,11 +42,17 @@ final class Stdio {
   }
 
   /** Returns when the input ends. */
-  void serve() {
+  void serve(Runnable afterFirstLine) {
+    AtomicBoolean first = new AtomicBoolean(true);
     Lines.read(
         host.in(),
         MAX_LINE_BYTES,
-        this::receive,
+        line -> {
+          receive(line);
+          if (first.getAndSet(false)) {
+            afterFirstLine.run();
+          }
+        },
         () -> refuse(null, INVALID_REQUEST, "A line over 16 MiB was skipped."));
   }
 

@@ -40,7 +40,7 @@ final class Work implements Events {
   }
 
   String activity() {
-    return activity;
+    return Text.brief(activity, 200);
   }
 
   /** What the user should hear before the answer, such as that the run could not be saved. */
@@ -71,7 +71,7 @@ final class Work implements Events {
 
   @Override
   public void progress(String doing) {
-    activity = Text.brief(doing, 200);
+    activity = doing;
   }
 
   @Override
@@ -80,12 +80,12 @@ final class Work implements Events {
   }
 
   @Override
-  public void text(String more) {
-    activity = "Writing the answer";
+  public boolean wantsText() {
+    return false;
   }
 
   @Override
   public void preview(String textSoFar) {
-    text(textSoFar);
+    activity = "Writing the answer";
   }
 }

@@ -71,6 +71,11 @@ public abstract sealed class AnswerView implements Events, AutoCloseable
   }
 
   @Override
+  public final boolean wantsText() {
+    return format.isProse();
+  }
+
+  @Override
   public final void note(String note) {
     tell(() -> Messages.note(host, note));
   }

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
 import lib.core.Failure;
@@ -15,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 public final class Settings {
   private final Path home;
   private final Path file;
+  private byte @Nullable [] lastRead;
+  private Map<Setting, String> lastValues = Map.of();
 
   public Settings(Path home) {
     this.home = home;
@@ -22,12 +26,18 @@ public final class Settings {
   }
 
   /** Every setting that is set. A slip in the file is an error: it might be the budget. */
-  public Map<Setting, String> all() {
-    Map<Setting, String> values = new TreeMap<>();
-    if (!file.toFile().exists()) {
-      return values;
+  public synchronized Map<Setting, String> all() {
+    byte[] content = Stored.bytes(file);
+    if (!Arrays.equals(content, lastRead)) {
+      lastValues = Collections.unmodifiableMap(parse(Stored.parse(file, content)));
+      lastRead = content;
     }
-    for (Map.Entry<String, Json> field : Stored.read(file).fields().entrySet()) {
+    return lastValues;
+  }
+
+  private Map<Setting, String> parse(Json json) {
+    Map<Setting, String> values = new TreeMap<>();
+    for (Map.Entry<String, Json> field : json.fields().entrySet()) {
       Object value = field.getValue().value();
       if (value != null && !field.getKey().equals("format")) {
         try {
@@ -58,7 +68,7 @@ public final class Settings {
       FolderLock.hold(
           home,
           () -> {
-            Map<Setting, String> values = all();
+            Map<Setting, String> values = new TreeMap<>(all());
             values.compute(setting, (_, _) -> value);
             Map<String, Object> json = Json.object("format", Stored.FORMAT);
             values.forEach((name, text) -> json.put(name.key(), text));

@@ -1,13 +1,16 @@
 package lib.store;
 
 import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import lib.core.Failure;
 import lib.host.Disk;
 import lib.host.Json;
+import org.jspecify.annotations.Nullable;
 
 /** What every stored JSON file shares: a format version, and how damage is reported. */
 final class Stored {
@@ -17,9 +20,25 @@ final class Stored {
 
   /** The file's object, or absent if there is no such file. */
   static Json read(Path file) {
+    return parse(file, bytes(file));
+  }
+
+  /** Null if there is no such file. */
+  static byte @Nullable [] bytes(Path file) {
+    try (InputStream in = file.toFile().exists() ? new FileInputStream(file.toFile()) : null) {
+      return in == null ? null : in.readAllBytes();
+    } catch (IOException e) {
+      if (!Files.exists(file)) {
+        return null;
+      }
+      throw Failure.setup("Cannot read " + file + ".", "Check its owner and permissions.");
+    }
+  }
+
+  static Json parse(Path file, byte @Nullable [] content) {
     try {
-      Json json = Json.parse(Files.readAllBytes(file));
-      if (!json.isObject()) {
+      Json json = content == null ? Json.ABSENT : Json.parse(content);
+      if (content != null && !json.isObject()) {
         throw damaged(file, "it is not a JSON object");
       }
       if (json.get("format").number(FORMAT) > FORMAT) {
@@ -28,12 +47,6 @@ final class Stored {
       return json;
     } catch (Json.Malformed e) {
       throw damaged(file, String.valueOf(e.getMessage()));
-    } catch (IOException e) {
-      if (!Files.exists(file)) {
-        return Json.ABSENT;
-      }
-      throw Failure.setup(
-          "Cannot read " + file + ": " + Disk.reason(e) + ".", "Check its owner and permissions.");
     }
   }
 

@@ -9,6 +9,7 @@ import lib.api.ApiOptions;
 import lib.cli.Action;
 import lib.cli.Context;
 import lib.cli.NetworkFlags;
+import lib.cli.Online;
 import lib.client.Client;
 import lib.core.Failure;
 import lib.core.Run;
@@ -21,7 +22,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** A command that answers in perplexity-cli's JSON envelope, and takes its shared flags. */
-public abstract class EnvelopeCommand extends Action {
+public abstract class EnvelopeCommand extends Action implements Online {
   @Mixin NetworkFlags network = new NetworkFlags();
 
   @Option(

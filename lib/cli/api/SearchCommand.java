@@ -26,7 +26,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code search}. */
-@Command(description = "Ranked web results from the API, without an answer.")
+@Command(
+    addMethodSubcommands = false,
+    description = "Ranked web results from the API, without an answer.")
 public final class SearchCommand extends EnvelopeCommand {
   @Parameters(paramLabel = "QUERY", description = "What to search for, or - for standard input.")
   String query = "";

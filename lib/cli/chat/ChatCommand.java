@@ -20,6 +20,7 @@ import picocli.CommandLine.Option;
 
 /** A question, with the chat and agent mode on offer. */
 @Command(
+    addMethodSubcommands = false,
     description = {
       "Ask Perplexity, and get an answer with its sources.",
       "With no question, a terminal gets the chat, and a pipe is read as the question."

@@ -19,7 +19,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code mcp}. */
-@Command(description = "Serve Perplexity to an MCP client, over standard input and output.")
+@Command(
+    addMethodSubcommands = false,
+    description = "Serve Perplexity to an MCP client, over standard input and output.")
 public final class McpCommand extends Action {
   private static final int LONGEST_WAIT_SECONDS = 86_400;
 

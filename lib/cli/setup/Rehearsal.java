@@ -47,6 +47,8 @@ final class Rehearsal {
     piped(2, "search", "--no-such-option");
     piped(0, "search", QUESTION, "--max-results", "3");
     piped(0, "ask", QUESTION);
+    // The default choice of backend, without asking it anything.
+    piped(0, "--dry-run", QUESTION);
     if (has("config")) {
       // On a Mac with the app installed, the default would be to drive it.
       piped(0, "config", "set", "backend", "api");
