@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -32,6 +33,12 @@ public record Subprocess(int exitCode, String out, String err) {
       }
     }
     return Optional.empty();
+  }
+
+  /** The user's own JBang, on the PATH or where it installs itself. */
+  public static Optional<Path> findJbang(Host host) {
+    Path usual = host.userHome().resolve(".jbang/bin/jbang" + (Host.isWindows() ? ".cmd" : ""));
+    return find(host, "jbang").or(() -> Optional.of(usual).filter(Files::isExecutable));
   }
 
   /** A builder with the host's folder and environment, less the API key. */

@@ -125,11 +125,12 @@ public final class Runs {
   }
 
   /**
-   * Removes the other places that hold questions: the chat's typed lines, and killed writers'
-   * drafts.
+   * Removes the other places that hold questions: the chat's typed lines, the MCP server's digests,
+   * and killed writers' drafts.
    */
   public void deleteLeftovers() {
     var _ = typedLines().toFile().delete();
+    Stored.list(folder.resolveSibling("unread"), "").forEach(File::delete);
     long aMinuteAgo = System.currentTimeMillis() - 60_000;
     Stored.list(folder, ".tmp").stream()
         .filter(draft -> draft.lastModified() < aMinuteAgo)

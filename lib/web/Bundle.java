@@ -93,9 +93,7 @@ final class Bundle {
 
   /** The user's JBang, on the PATH or not, else the copy that our wrapper script keeps. */
   private static List<String> jbang(Host host) {
-    Path own = host.userHome().resolve(".jbang/bin/" + (Host.isWindows() ? "jbang.cmd" : "jbang"));
-    Optional<Path> program =
-        Subprocess.find(host, "jbang").or(() -> Optional.of(own).filter(Files::isExecutable));
+    Optional<Path> program = Subprocess.findJbang(host);
     if (program.isPresent()) {
       return List.of(program.get().toString());
     }

@@ -117,8 +117,8 @@ final class AgainstPeer {
     var over = secure ? ", over TLS" : "";
     if (!secure) {
       table.row("MCP, spawn to tool list", "pplx list", "`npx -y`", "npx");
-      table.row("The same", "pplx list", "`node`", "node list");
     }
+    table.row("MCP, spawn to tool list" + over, tag + "pplx list", "`node`", tag + "node list");
     table.row(
         "MCP, spawn to first answer" + over, tag + "pplx first", "`node`", tag + "node first");
     table.row("A warm `search` call" + over, tag + "pplx warm", "`node`", tag + "node warm");

@@ -28,12 +28,16 @@ final class Alone {
               "hello.java",
               "class hello { public static void main(String[] a) { System.out.println(\"hello\"); }"
                   + " }");
-      for (int round = 0; round <= ROUNDS; round++) {
-        var name = round == 0 ? "unused " : "";
+      for (int round = -1; round <= ROUNDS; round++) {
+        var name = round <= 0 ? "unused " : "";
         bench.time(name + "hello", bench.outside(home, bench.jbang, hello.toString()), "hello");
         bench.time(
             name + "jbang",
             bench.outside(home, bench.jbang, Needs.checkout() + "/pplx.java", "q"),
+            "MCP is");
+        bench.time(
+            name + "plain",
+            bench.outside(home, bench.jbang, "run", Needs.checkout() + "/pplx.java", "q"),
             "MCP is");
         bench.time(
             name + "script",
@@ -51,6 +55,8 @@ final class Alone {
       }
     }
     table.row("`./jbang pplx.java QUESTION`", "jbang", "a JBang hello world", "hello");
+    table.row(
+        "The same through JBang itself (`./jbang run`)", "plain", "a JBang hello world", "hello");
     table.row("`./jbang examples/ask.java QUESTION`", "script", "a JBang hello world", "hello");
     table.row("`pplx --help`", "help");
     table.row("`pplx QUESTION` at a terminal", "terminal");

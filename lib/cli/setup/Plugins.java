@@ -64,9 +64,7 @@ final class Plugins {
 
   /** The user's JBang, else our wrapper, which travels in the jar so that no clone is needed. */
   private static List<String> jbang(Host host) throws IOException {
-    Path usual = host.userHome().resolve(".jbang/bin/jbang" + (Host.isWindows() ? ".cmd" : ""));
-    Optional<Path> own =
-        Subprocess.find(host, "jbang").or(() -> Optional.of(usual).filter(Files::isExecutable));
+    Optional<Path> own = Subprocess.findJbang(host);
     if (own.isPresent()) {
       return List.of(own.get().toString());
     }
