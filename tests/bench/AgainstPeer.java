@@ -17,6 +17,7 @@ import tests.support.Sandbox;
 /** pplx and Perplexity's own MCP server in turns, against one stand-in. */
 final class AgainstPeer {
   private static final String PACKAGE = "@perplexity-ai/mcp-server";
+  private static final String BRIEFLY = "in one sentence, what is MCP?";
   private static final int CALLS = 40;
 
   private final Bench bench;
@@ -49,8 +50,9 @@ final class AgainstPeer {
     var tls = secure ? Tls.create(folder) : null;
     try (var api =
         secure ? new StandInApi(tls.context().getServerSocketFactory(), 0) : new StandInApi()) {
-      var script = Bench.answer(1000, 10);
-      api.otherwise = _ -> script;
+      var usual = Bench.answer(1200, 10);
+      var brief = Bench.answer(130, 10);
+      api.otherwise = request -> Json.write(request).contains(BRIEFLY) ? brief : usual;
       Callable<Sandbox> homes =
           () -> {
             var sandbox = bench.sandbox(api);
@@ -78,6 +80,13 @@ final class AgainstPeer {
             name + "search", bench.pplx(homes.call(), "search", "what is MCP?"), "Result 10");
         bench.time(name + "question", bench.pplx(homes.call(), "what is MCP?"), "The end.");
         if (!secure) {
+          server(
+              name + "node brief",
+              homes.call().builder(peer),
+              "perplexity_ask",
+              "messages",
+              List.of(Json.object("role", "user", "content", BRIEFLY)));
+          server(name + "pplx brief", bench.pplx(homes.call(), "mcp"), "search", "query", BRIEFLY);
           var npx = bench.outside(homes.call(), "npx", "-y", PACKAGE);
           long start = System.nanoTime();
           try (var client = new RawClient(npx).connect(RawClient.CLASSIC)) {
@@ -122,6 +131,10 @@ final class AgainstPeer {
     table.row(
         "MCP, spawn to first answer" + over, tag + "pplx first", "`node`", tag + "node first");
     table.row("A warm `search` call" + over, tag + "pplx warm", "`node`", tag + "node warm");
+    if (!secure) {
+      table.row(
+          "The same with a one-sentence answer", "pplx brief warm", "`node`", "node brief warm");
+    }
     table.row(
         "Resident memory after " + CALLS + " calls" + over,
         tag + "pplx memory",

@@ -116,7 +116,9 @@ public final class Bench {
       text.append(Showcase.script().text.replace("[1]", "[" + (1 + i % sources) + "]"))
           .append('\n');
     }
-    var script = new Script(text + "The end.");
+    var script = new Script(text.substring(0, characters) + "\n\nThe end.");
+    // As in recordings of the real API.
+    script.deltaChars = 5;
     var results = new ArrayList<Object>();
     for (int id = 1; id <= sources; id++) {
       results.add(
