@@ -1,8 +1,10 @@
 package lib.mcp;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Queue;
 import java.util.Set;
 import lib.core.Answer;
 import lib.core.Citation;
@@ -27,8 +29,8 @@ public final class Pages {
       return List.of(new Page(text, answer.citedIn(text)));
     }
     // Only the whole text shows what is code, so markers are found there, and flagged in place.
-    String flagged =
-        new Markers((number, _) -> "{" + number + "]").finish(text.replace("[web:", "[web;"));
+    Queue<List<Integer>> markers = new ArrayDeque<>();
+    String flagged = new Markers(flagging(markers)).finish(text.replace("[web:", "[web;"));
     List<Page> pages = new ArrayList<>();
     List<Citation> everywhere = answer.citedIn("");
     int start = 0;
@@ -36,8 +38,8 @@ public final class Pages {
       int end = end(text, start, size);
       Set<Integer> cited = new HashSet<>();
       for (int i = start; i < end; i++) {
-        if (text.charAt(i) == '[' && flagged.charAt(i) == '{') {
-          cited.add(Integer.parseInt(text, i + 1, text.indexOf(']', i), 10));
+        if (flagged.charAt(i) == '{' && text.charAt(i) != '{') {
+          cited.addAll(markers.remove());
         }
       }
       List<Citation> sources =
@@ -46,6 +48,22 @@ public final class Pages {
       start = end;
     }
     return pages;
+  }
+
+  /** Starts each marker with a brace, and queues the numbers that it cites. */
+  private static Markers.Rewriter flagging(Queue<List<Integer>> markers) {
+    return new Markers.Rewriter() {
+      @Override
+      public String rewrite(int number, boolean labelled) {
+        return list("[" + number + "]", List.of(number), true);
+      }
+
+      @Override
+      public String list(String written, List<Integer> numbers, boolean sure) {
+        markers.add(numbers);
+        return "{" + written.substring(1);
+      }
+    };
   }
 
   /** After a paragraph, a line or a word if the page's last quarter has one. */

@@ -28,6 +28,14 @@ class McpPagesTest {
   }
 
   @Test
+  void pageHasTheSourcesOfAListOfNumbers() {
+    var pages = pages("As [1, 2] say it is.\n\nAnd so it stays.[3]", 24);
+    assertEquals(
+        List.of(SOURCES.subList(0, 2), SOURCES.subList(2, 3)),
+        pages.stream().map(Pages.Page::sources).toList());
+  }
+
+  @Test
   void anyTextIsCutCleanlyAndEachPageHasJustItsOwnSources() {
     var random = new Random(3);
     var filler = List.of("word ", "東京", "😀😀😀", "\n", "\n\n", "x".repeat(70), "[web:0]", "{");
