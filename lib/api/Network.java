@@ -15,10 +15,8 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Stream;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
@@ -119,11 +117,9 @@ final class Network {
   }
 
   private static @Nullable URI findProxy(Host host, URI target) {
-    for (String variable : List.of("PERPLEXITY_PROXY", "HTTPS_PROXY", "https_proxy")) {
+    for (String variable : Address.PROXY_VARIABLES) {
       String address = host.env(variable);
-      if (address != null
-          && !bypasses(host.env("NO_PROXY"), target)
-          && !bypasses(host.env("no_proxy"), target)) {
+      if (address != null && !bypasses(host, target)) {
         URI uri = Address.parse(address.contains("://") ? address : "http://" + address);
         if (uri == null
             || uri.getHost() == null
@@ -140,14 +136,12 @@ final class Network {
     return null;
   }
 
-  private static boolean bypasses(@Nullable String list, URI target) {
+  private static boolean bypasses(Host host, URI target) {
     String name = "." + target.getHost().toLowerCase(Locale.ROOT);
     String withPort = name + ":" + (target.getPort() < 0 ? 443 : target.getPort());
-    return list != null
-        && Stream.of(list.toLowerCase(Locale.ROOT).split("[,\\s]+"))
-            .map(entry -> "." + entry.replaceFirst("^\\*?\\.", ""))
-            .anyMatch(
-                entry -> entry.equals(".*") || name.endsWith(entry) || withPort.endsWith(entry));
+    return Address.unproxied(host)
+        .map(entry -> "." + entry.toLowerCase(Locale.ROOT))
+        .anyMatch(entry -> entry.equals(".*") || name.endsWith(entry) || withPort.endsWith(entry));
   }
 
   private static int port(URI proxy) {

@@ -2,13 +2,30 @@ package lib.host;
 
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Stream;
 import lib.core.Failure;
 import org.jspecify.annotations.Nullable;
 
 /** Addresses that users may point elsewhere, and addresses that came from the web. */
 public final class Address {
+  /** The variables that can name a proxy. The first that is set counts. */
+  public static final List<String> PROXY_VARIABLES =
+      List.of("PERPLEXITY_PROXY", "HTTPS_PROXY", "https_proxy");
+
   private Address() {}
+
+  /**
+   * The names in NO_PROXY, without a leading dot or star-dot: each covers its subdomains anyway.
+   */
+  public static Stream<String> unproxied(Host host) {
+    return Stream.of(host.env("NO_PROXY"), host.env("no_proxy"))
+        .filter(Objects::nonNull)
+        .flatMap(list -> Stream.of(list.split("[,\\s]+")))
+        .map(name -> name.replaceFirst("^\\*?\\.", ""));
+  }
 
   /** The base address in {@code variable}, else the default, without a slash at the end. */
   public static String base(Host host, String variable, String standard) {

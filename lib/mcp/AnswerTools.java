@@ -182,8 +182,7 @@ final class AnswerTools {
     StringBuilder text = new StringBuilder(page.text().stripTrailing());
     text.append(page.sources().isEmpty() ? "" : "\n\nSources:");
     for (Citation source : page.sources()) {
-      text.append('\n')
-          .append(Text.oneLine("[" + source.index() + "] " + source.title() + " " + source.url()));
+      text.append('\n').append(source.line());
     }
     text.append(notes(answer.notes())).append("\n\nid: ").append(answer.id());
     text.append(" · ").append(answer.backend()).append(" · ").append(answer.mode());

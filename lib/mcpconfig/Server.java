@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import lib.host.Address;
 import lib.host.ApiKey;
 import lib.host.Host;
 
@@ -31,8 +32,6 @@ public record Server(List<String> command, Map<String, String> values, List<Stri
           "PLAYWRIGHT_NODEJS_PATH",
           "NO_PROXY",
           "no_proxy");
-  private static final List<String> PROXIES =
-      List.of("PERPLEXITY_PROXY", "HTTPS_PROXY", "https_proxy");
 
   /** With {@code withKey} the key, and a proxy's password, are written out like the rest. */
   public static Server of(Host host, List<String> command, boolean withKey) {
@@ -43,10 +42,14 @@ public record Server(List<String> command, Map<String, String> values, List<Stri
     } else {
       secrets.add(ApiKey.VARIABLE);
     }
-    for (String name : Stream.of(PATHS, PLAIN, PROXIES).flatMap(List::stream).toList()) {
+    for (String name :
+        Stream.of(PATHS, PLAIN, Address.PROXY_VARIABLES).flatMap(List::stream).toList()) {
       // An empty suffix turns the usual one off.
       String value = name.equals(SUFFIX) ? host.environment().get(name) : host.env(name);
-      if (value != null && !withKey && PROXIES.contains(name) && value.contains("@")) {
+      if (value != null
+          && !withKey
+          && Address.PROXY_VARIABLES.contains(name)
+          && value.contains("@")) {
         secrets.add(name);
       } else if (value != null) {
         values.put(name, PATHS.contains(name) ? host.path(value).toString() : value);

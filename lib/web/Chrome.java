@@ -92,7 +92,7 @@ final class Chrome {
 
   /** Chrome reads these variables only on some desktops, and takes no password as an argument. */
   private static List<String> proxy(Host host) {
-    return Stream.of("PERPLEXITY_PROXY", "HTTPS_PROXY", "https_proxy")
+    return Address.PROXY_VARIABLES.stream()
         .map(host::env)
         .filter(Objects::nonNull)
         .findFirst()
@@ -105,10 +105,7 @@ final class Chrome {
 
   /** In NO_PROXY a name covers its subdomains too. */
   private static String bypassed(Host host) {
-    return Stream.of(host.env("NO_PROXY"), host.env("no_proxy"))
-        .filter(Objects::nonNull)
-        .flatMap(list -> Stream.of(list.split("[,\\s]+")))
-        .map(name -> name.replaceFirst("^\\*?\\.", ""))
+    return Address.unproxied(host)
         .map(name -> name + ";*." + name)
         .collect(Collectors.joining(";"));
   }

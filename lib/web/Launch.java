@@ -15,6 +15,7 @@ import java.util.regex.Pattern;
 import lib.core.Failure;
 import lib.core.Stop;
 import lib.core.Text;
+import lib.host.ApiKey;
 import lib.host.Host;
 import lib.host.Subprocess;
 
@@ -33,7 +34,7 @@ final class Launch {
             driver.folder().resolve("compiled").toString(),
             "NODE_OPTIONS",
             driver.nodeOptions(),
-            "PERPLEXITY_API_KEY",
+            ApiKey.VARIABLE,
             "",
             // With these, Playwright would log the page's traffic or stop in its inspector.
             "DEBUG",
