@@ -18,7 +18,7 @@ import lib.core.Failure;
 import lib.core.Feature;
 import lib.core.Question;
 import lib.core.Run;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.core.Text;
 import lib.core.Tool;
 import lib.host.Host;
@@ -74,7 +74,7 @@ public final class Agent {
    * @param await waits for one round
    */
   public Answer ask(
-      Question question, Route route, Events view, Stop stop, Function<Job, Answer> await) {
+      Question question, Route route, Events view, StopSignal stop, Function<Job, Answer> await) {
     // A fallback changes the backend and the model, and the later rounds must stay with it.
     AtomicReference<Question> sent = new AtomicReference<>(question);
     Route first =
@@ -131,7 +131,7 @@ public final class Agent {
   }
 
   /** One output a command, and a single one for all that are past the limit. */
-  private List<String> run(List<String> commands, int round, Events view, Stop stop) {
+  private List<String> run(List<String> commands, int round, Events view, StopSignal stop) {
     List<String> outputs = new ArrayList<>();
     int count = Math.min(commands.size(), COMMANDS_A_ROUND);
     int room = CHARS_A_ROUND;

@@ -10,7 +10,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import lib.agent.Folder.Entry;
 import lib.agent.Words.Word;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.core.Text;
 import lib.host.Host;
 
@@ -39,7 +39,8 @@ public final class LocalCommand {
   }
 
   /** What the command prints, or why it was refused. Throws only when {@code stop} is requested. */
-  public static String run(Host host, String command, int maxChars, Duration maxTime, Stop stop) {
+  public static String run(
+      Host host, String command, int maxChars, Duration maxTime, StopSignal stop) {
     Output out = new Output(maxChars, maxTime, stop);
     String ending = "";
     try {

@@ -1,7 +1,7 @@
 package lib.agent;
 
 import java.time.Duration;
-import lib.core.Stop;
+import lib.core.StopSignal;
 
 /** What one command prints, and the limits on its length and its time. */
 final class Output {
@@ -17,11 +17,11 @@ final class Output {
   private final StringBuilder text = new StringBuilder();
   private final int maxChars;
   private final Duration maxTime;
-  private final Stop stop;
+  private final StopSignal stop;
   private final long startedAt = System.nanoTime();
   private int lines;
 
-  Output(int maxChars, Duration maxTime, Stop stop) {
+  Output(int maxChars, Duration maxTime, StopSignal stop) {
     this.maxChars = maxChars;
     this.maxTime = maxTime;
     this.stop = stop;

@@ -10,7 +10,7 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import lib.core.Answer;
 import lib.core.Failure;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.host.EventStream;
 import lib.host.Json;
 
@@ -23,15 +23,15 @@ final class AgentRun {
 
   private final Http http;
   private final RunReader reader;
-  private final Stop stop;
+  private final StopSignal stop;
   private final boolean waits;
-  private final Stop reading = new Stop();
+  private final StopSignal reading = new StopSignal();
   private volatile boolean named;
 
   /**
    * Unless it {@code waits}, a run that is still going is left as an interruption would leave it.
    */
-  AgentRun(Http http, RunReader reader, Stop stop, boolean waits) {
+  AgentRun(Http http, RunReader reader, StopSignal stop, boolean waits) {
     this.http = http;
     this.reader = reader;
     this.stop = stop;
@@ -158,7 +158,7 @@ final class AgentRun {
   /** Ends the run upstream if the stop says so. Closing the socket would not end its bill. */
   private Failure stopped() {
     if (stop.endsRun()) {
-      Stop limit = new Stop();
+      StopSignal limit = new StopSignal();
       try (var _ = Blocking.detachAfter(CANCEL_LIMIT, limit)) {
         if (cancel(http, Objects.requireNonNull(reader.id()), limit)) {
           return Failure.interrupted()
@@ -175,7 +175,7 @@ final class AgentRun {
   }
 
   /** Returns false if the run had ended already, or is unknown: the API says the same for both. */
-  static boolean cancel(Http http, String id, Stop stop) {
+  static boolean cancel(Http http, String id, StopSignal stop) {
     Call call = cancelling(id);
     try (var _ = http.send(call, stop, stop)) {
       return true;

@@ -20,7 +20,7 @@ import lib.core.Money;
 import lib.core.Names;
 import lib.core.Question;
 import lib.core.Source;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.host.ApiKey;
 import lib.host.Host;
 import lib.host.Json;
@@ -131,7 +131,7 @@ public final class ApiBackend implements Backend {
   }
 
   @Override
-  public Answer ask(Question question, Events events, Stop stop) {
+  public Answer ask(Question question, Events events, StopSignal stop) {
     Conversation thread = question.conversation();
     for (boolean replay = false; ; replay = true) {
       Call call = call(question, replay);
@@ -147,7 +147,7 @@ public final class ApiBackend implements Backend {
   }
 
   @Override
-  public Answer collect(Handle handle, Events events, Stop stop) {
+  public Answer collect(Handle handle, Events events, StopSignal stop) {
     return run(handle.id(), handle.data(), events, stop).collect();
   }
 
@@ -158,10 +158,11 @@ public final class ApiBackend implements Backend {
 
   /** Asks Perplexity to end a run. False if it had ended already or is unknown. */
   public boolean cancel(String id) {
-    return AgentRun.cancel(http, id, new Stop());
+    return AgentRun.cancel(http, id, new StopSignal());
   }
 
-  private AgentRun run(@Nullable String id, Map<String, String> facts, Events events, Stop stop) {
+  private AgentRun run(
+      @Nullable String id, Map<String, String> facts, Events events, StopSignal stop) {
     return new AgentRun(
         http,
         new RunReader(id, facts, events, http.key()),
@@ -229,7 +230,7 @@ public final class ApiBackend implements Backend {
   }
 
   private List<Json> liveModels() {
-    return http.json(Call.get("/v1/models"), new Stop()).get("data").items();
+    return http.json(Call.get("/v1/models"), new StopSignal()).get("data").items();
   }
 
   @Override

@@ -3,7 +3,7 @@ package lib.api;
 import java.util.ArrayList;
 import java.util.List;
 import lib.core.Failure;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.core.WebSearch;
 import lib.host.Host;
 import lib.host.Json;
@@ -37,7 +37,7 @@ public final class ApiSearch implements WebSearch {
   }
 
   @Override
-  public List<Hit> search(Query query, Stop stop) {
+  public List<Hit> search(Query query, StopSignal stop) {
     Json results = http.json(call(query), stop).get("results");
     if (!results.isArray()) {
       throw Failure.failed("Perplexity's reply holds no list of results.", "Try again later.")

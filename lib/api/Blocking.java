@@ -13,11 +13,11 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import lib.core.Failure;
-import lib.core.Stop;
+import lib.core.StopSignal;
 
 /**
- * Lets a {@link Stop} end the wait for a socket. HttpURLConnection cannot be closed while it is
- * read, so the call runs on another thread, which is left behind to end when the socket does.
+ * Lets a {@link StopSignal} end the wait for a socket. HttpURLConnection cannot be closed while it
+ * is read, so the call runs on another thread, which is left behind to end when the socket does.
  *
  * <p>Interrupting a virtual thread would close the socket, but socket calls there start a poller
  * that never ends, and the JVM then waits 300 ms for it at every exit.
@@ -34,7 +34,7 @@ final class Blocking {
   private Blocking() {}
 
   /** Throws {@link InterruptedIOException} on a stop. */
-  static <T> T call(Stop stop, Io<T> io) throws IOException {
+  static <T> T call(StopSignal stop, Io<T> io) throws IOException {
     FutureTask<T> task = new FutureTask<>(io::call);
     try (var _ = stop.onRequest(() -> task.cancel(false))) {
       THREADS.execute(task);
@@ -58,7 +58,7 @@ final class Blocking {
   }
 
   /** Detaches {@code stop} after the delay, unless the registration is closed first. */
-  static Stop.Registration detachAfter(Duration delay, Stop stop) {
+  static StopSignal.Registration detachAfter(Duration delay, StopSignal stop) {
     CompletableFuture<Boolean> due =
         new CompletableFuture<Boolean>()
             .completeOnTimeout(true, delay.toMillis(), TimeUnit.MILLISECONDS);

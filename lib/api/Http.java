@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import lib.core.Failure;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.core.Text;
 import lib.host.ApiKey;
 import lib.host.Host;
@@ -84,7 +84,7 @@ final class Http {
   }
 
   /** Sends a call and reads its JSON reply. */
-  Json json(Call call, Stop stop) {
+  Json json(Call call, StopSignal stop) {
     for (int attempt = 0; ; attempt++) {
       try (Reply reply = send(call, stop, stop)) {
         return object(reply, call);
@@ -117,7 +117,7 @@ final class Http {
    * @param reading ends the wait for the reply, and reading it
    * @throws IOException if the request left and no reply came
    */
-  Reply send(Call call, Stop stop, Stop reading) throws Refusal, IOException {
+  Reply send(Call call, StopSignal stop, StopSignal reading) throws Refusal, IOException {
     Map<String, String> headers = headers(call);
     byte[] body = call.body() == null ? new byte[0] : Json.bytes(call.body());
     Pacer pacer = call.path().equals("/search") ? searchPacer : agentPacer;
@@ -166,7 +166,7 @@ final class Http {
   }
 
   /** The failure for a request that left and got no whole reply. */
-  Failure unanswered(Call call, IOException e, Stop stop) {
+  Failure unanswered(Call call, IOException e, StopSignal stop) {
     Failure.Fate fate = call.risk() == Call.Risk.FREE ? Failure.Fate.UNSPENT : Failure.Fate.SPENT;
     if (stop.requested()) {
       return Failure.interrupted().withFate(fate);
@@ -184,7 +184,7 @@ final class Http {
   }
 
   private Reply exchange(
-      Call call, Map<String, String> headers, byte[] body, Stop stop, Stop reading)
+      Call call, Map<String, String> headers, byte[] body, StopSignal stop, StopSignal reading)
       throws IOException {
     HttpURLConnection connection = network().open(call.path(), call.risk() == Call.Risk.DEAR);
     int timeout = (int) Math.min(Integer.MAX_VALUE, options.timeout().toMillis());
@@ -198,7 +198,7 @@ final class Http {
     }
     // Whoever completes this first, the stop or the sender, decides whether the request leaves.
     CompletableFuture<Boolean> leaves = new CompletableFuture<>();
-    Stop waiting = new Stop();
+    StopSignal waiting = new StopSignal();
     try (var _ = reading.onRequest(waiting::detach);
         var _ =
             stop.onRequest(() -> {

@@ -1,7 +1,7 @@
 package lib.api;
 
 import java.time.Duration;
-import lib.core.Stop;
+import lib.core.StopSignal;
 
 /**
  * Spaces out one process's requests. After a 429 it drops to the slowest tier's rate, one a second,
@@ -21,7 +21,7 @@ final class Pacer {
     interval = floor;
   }
 
-  void awaitTurn(Stop stop) {
+  void awaitTurn(StopSignal stop) {
     for (long wait = takeTurn(); wait > 0; wait = takeTurn()) {
       stop.pause(Duration.ofNanos(wait));
     }

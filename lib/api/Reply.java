@@ -5,12 +5,12 @@ import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.util.Locale;
 import java.util.Objects;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.host.EventStream;
 import lib.host.Json;
 
 /** A reply whose body is still to be read. Reading ends when {@code stop} is requested. */
-record Reply(int status, HttpURLConnection connection, Stop stop) implements AutoCloseable {
+record Reply(int status, HttpURLConnection connection, StopSignal stop) implements AutoCloseable {
   boolean isEventStream() {
     return String.valueOf(connection.getContentType())
         .toLowerCase(Locale.ROOT)

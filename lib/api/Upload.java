@@ -5,7 +5,7 @@ import java.net.HttpURLConnection;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
 import lib.core.Failure;
-import lib.core.Stop;
+import lib.core.StopSignal;
 
 /** Sends a body so large that writing it can block, for which a socket has no time-out. */
 final class Upload {
@@ -22,9 +22,9 @@ final class Upload {
    *
    * @throws IOException if all of it may have arrived
    */
-  static void write(HttpURLConnection connection, byte[] body, Duration timeout, Stop stop)
+  static void write(HttpURLConnection connection, byte[] body, Duration timeout, StopSignal stop)
       throws IOException {
-    Stop stalled = new Stop();
+    StopSignal stalled = new StopSignal();
     for (int at = 0; at < body.length; at += PIECE_BYTES) {
       int from = at;
       int length = Math.min(PIECE_BYTES, body.length - at);

@@ -14,7 +14,7 @@ import lib.core.Backend;
 import lib.core.Failure;
 import lib.core.Names;
 import lib.core.Question;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.core.Text;
 import lib.host.Host;
 import lib.host.Shutdown;
@@ -116,7 +116,7 @@ public final class Chat {
     }
   }
 
-  private Answer ask(String text, Host asker, Stop stop) {
+  private Answer ask(String text, Host asker, StopSignal stop) {
     Question question =
         Mentions.attach(host, selection.question(text), line -> Messages.aside(host, line));
     Function<Job, Answer> await =

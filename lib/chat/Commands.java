@@ -18,7 +18,7 @@ import lib.core.Failure;
 import lib.core.Mode;
 import lib.core.ModelNames;
 import lib.core.Source;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.core.Text;
 import lib.host.Host;
 import lib.host.Terminal;
@@ -136,7 +136,7 @@ final class Commands {
   }
 
   /** A backend's list cannot be interrupted, so Escape leaves it to finish unseen. */
-  private List<Choice> lookUpModels(Host asker, Stop stop) {
+  private List<Choice> lookUpModels(Host asker, StopSignal stop) {
     FutureTask<List<Choice>> lookUp = new FutureTask<>(selection::models);
     Thread.ofPlatform().daemon().name("models").start(lookUp);
     try (AnswerView view = AnswerView.open(asker, AnswerView.Format.PROGRESS);

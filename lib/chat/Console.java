@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import lib.core.Choice;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.host.Host;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +20,7 @@ interface Console extends AutoCloseable {
    * Runs slow work, and cancels its stop if the user interrupts. The work may ask the user
    * something only through the host that it is given.
    */
-  <T> T interruptibly(BiFunction<Host, Stop, T> work);
+  <T> T interruptibly(BiFunction<Host, StopSignal, T> work);
 
   /** Runs something that expects the terminal as a shell leaves it. */
   void lend(Runnable other);

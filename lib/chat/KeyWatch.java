@@ -10,7 +10,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.BiFunction;
 import lib.core.Failure;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.host.Host;
 import org.jline.utils.NonBlockingReader;
 
@@ -29,7 +29,7 @@ final class KeyWatch {
 
   private final Host host;
   private final NonBlockingReader keys;
-  private final Stop stop = new Stop();
+  private final StopSignal stop = new StopSignal();
   private final StringBuilder ahead = new StringBuilder();
   private final StringBuilder reply = new StringBuilder();
   private final BlockingQueue<Integer> replied = new LinkedBlockingQueue<>();
@@ -41,7 +41,7 @@ final class KeyWatch {
     this.keys = keys;
   }
 
-  <T> T run(BiFunction<Host, Stop, T> work) {
+  <T> T run(BiFunction<Host, StopSignal, T> work) {
     Host asker =
         new Host(
             host.environment(),

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import lib.core.Choice;
 import lib.core.Failure;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.core.Text;
 import lib.host.Host;
 import org.jspecify.annotations.Nullable;
@@ -84,8 +84,8 @@ final class PlainConsole implements Console {
   }
 
   @Override
-  public <T> T interruptibly(BiFunction<Host, Stop, T> work) {
-    return work.apply(host, new Stop());
+  public <T> T interruptibly(BiFunction<Host, StopSignal, T> work) {
+    return work.apply(host, new StopSignal());
   }
 
   @Override

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import lib.core.Choice;
 import lib.core.Failure;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.host.Host;
 import lib.host.Shutdown;
 import lib.render.Style;
@@ -26,7 +26,7 @@ final class ScreenConsole implements Console {
   private final Terminal terminal;
   private final Attributes found;
   private final Editor editor;
-  private final Stop.Registration atExit;
+  private final StopSignal.Registration atExit;
   private volatile @Nullable KeyWatch watch;
   private boolean leaving;
   private boolean closed;
@@ -99,7 +99,7 @@ final class ScreenConsole implements Console {
   }
 
   @Override
-  public <T> T interruptibly(BiFunction<Host, Stop, T> work) {
+  public <T> T interruptibly(BiFunction<Host, StopSignal, T> work) {
     KeyWatch now = new KeyWatch(host, terminal.reader());
     watch = now;
     try {

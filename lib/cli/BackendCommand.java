@@ -27,11 +27,11 @@ public abstract class BackendCommand extends Action {
   boolean json;
 
   /** {@code status}, {@code models} and {@code sources}. */
-  public static List<Menu> all() {
+  public static List<CommandTree> all() {
     return List.of(
-        Menu.of("status", Status.class),
-        Menu.of("models", Models.class),
-        Menu.of("sources", Sources.class));
+        CommandTree.of("status", Status.class),
+        CommandTree.of("models", Models.class),
+        CommandTree.of("sources", Sources.class));
   }
 
   Backend backend(Context context) {

@@ -31,7 +31,7 @@ public final class Context implements AutoCloseable {
   private final Program program;
   private final CountDownLatch reported = new CountDownLatch(1);
   private @Nullable List<Backend> subscriptions;
-  private List<Menu> path = List.of();
+  private List<CommandTree> path = List.of();
 
   Context(Host host, Program program) {
     this.host = host;
@@ -51,17 +51,17 @@ public final class Context implements AutoCloseable {
   }
 
   /** From the program down to the command that is running. */
-  public List<Menu> path() {
+  public List<CommandTree> path() {
     return path;
   }
 
-  void enter(List<Menu> commands) {
+  void enter(List<CommandTree> commands) {
     path = commands;
   }
 
   /** The words that call the running command, such as {@code pplx research get}. */
   public String commandName() {
-    return path.stream().map(Menu::name).collect(Collectors.joining(" "));
+    return path.stream().map(CommandTree::name).collect(Collectors.joining(" "));
   }
 
   /** A client with every backend that this command may use. They are closed when it ends. */
@@ -94,7 +94,7 @@ public final class Context implements AutoCloseable {
 
   private @Nullable String tie() {
     String tie = null;
-    for (Menu menu : path) {
+    for (CommandTree menu : path) {
       tie = menu.backend() != null ? menu.backend() : tie;
     }
     return tie;

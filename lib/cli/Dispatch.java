@@ -23,7 +23,7 @@ final class Dispatch {
   private final Context context;
   private final List<String> typed;
   private final List<String> arguments;
-  private final List<Menu> path = new ArrayList<>();
+  private final List<CommandTree> path = new ArrayList<>();
   private @Nullable CommandLine built;
 
   Dispatch(Context context, List<String> typed) {
@@ -74,7 +74,7 @@ final class Dispatch {
     return 0;
   }
 
-  private Menu menu() {
+  private CommandTree menu() {
     return path.getLast();
   }
 
@@ -119,9 +119,9 @@ final class Dispatch {
               + "\" is a command of Perplexity's own pplx, which is another program.",
           anyway);
     }
-    for (Menu item : menu().items()) {
+    for (CommandTree item : menu().items()) {
       if (item.name().length() >= 4
-          && Slips.isOneAway(word.toLowerCase(Locale.ROOT), item.name())) {
+          && Typos.isOneAway(word.toLowerCase(Locale.ROOT), item.name())) {
         boolean alone = nextWord(at + 1) < 0 && !arguments.contains("--");
         CommandSpec meant = item.build().getCommandSpec();
         boolean quotedQuery =
@@ -156,7 +156,8 @@ final class Dispatch {
           "Unknown option " + extra + ".",
           help + (menu().asks() ? ", or put -- before a question that has such words." : ""));
     }
-    String choices = menu().items().stream().map(Menu::name).collect(Collectors.joining(", "));
+    String choices =
+        menu().items().stream().map(CommandTree::name).collect(Collectors.joining(", "));
     String cause =
         "\""
             + context.commandName()

@@ -8,7 +8,9 @@ public abstract class Group extends Action {
   @Override
   protected final void run(Context context) {
     String names =
-        context.path().getLast().items().stream().map(Menu::name).collect(Collectors.joining(", "));
+        context.path().getLast().items().stream()
+            .map(CommandTree::name)
+            .collect(Collectors.joining(", "));
     throw Failure.usage(context.commandName() + " needs a command.", "Use one of: " + names + ".");
   }
 }

@@ -26,7 +26,7 @@ public final class HelpCommand extends Action {
       context.host().out().print(EXIT_CODES);
       return;
     }
-    List<Menu> path = new ArrayList<>(context.path().subList(0, context.path().size() - 1));
+    List<CommandTree> path = new ArrayList<>(context.path().subList(0, context.path().size() - 1));
     for (String word : words) {
       path.add(
           path.getLast()
@@ -42,14 +42,15 @@ public final class HelpCommand extends Action {
   }
 
   /** The help of the last command on the path. */
-  public static String text(List<Menu> path) {
-    Menu menu = path.getLast();
+  public static String text(List<CommandTree> path) {
+    CommandTree menu = path.getLast();
     CommandLine command =
-        menu.build().setCommandName(path.stream().map(Menu::name).collect(Collectors.joining(" ")));
+        menu.build()
+            .setCommandName(path.stream().map(CommandTree::name).collect(Collectors.joining(" ")));
     StringBuilder text = new StringBuilder(command.getUsageMessage(CommandLine.Help.Ansi.OFF));
     text.append(menu.items().isEmpty() ? "" : "\nCommands:\n");
     int width = menu.items().stream().mapToInt(item -> item.name().length()).max().orElse(0);
-    for (Menu item : menu.items()) {
+    for (CommandTree item : menu.items()) {
       text.append("  ")
           .append(item.name())
           .append(" ".repeat(width + 2 - item.name().length()))

@@ -14,14 +14,14 @@ import lib.core.Backend;
  *     it ran something
  */
 public record Program(
-    Menu menu,
+    CommandTree menu,
     Function<Context, List<Backend>> subscriptions,
     BiFunction<Context, List<String>, Optional<Integer>> plugins) {
-  public Program(Menu menu, Function<Context, List<Backend>> subscriptions) {
+  public Program(CommandTree menu, Function<Context, List<Backend>> subscriptions) {
     this(menu, subscriptions, (_, _) -> Optional.empty());
   }
 
-  public Program(Menu menu) {
+  public Program(CommandTree menu) {
     this(menu, _ -> List.of());
   }
 }

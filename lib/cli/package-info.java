@@ -8,18 +8,18 @@
 //SOURCES AskCommand.java
 //SOURCES BackendCommand.java
 //SOURCES Cli.java
+//SOURCES CommandTree.java
 //SOURCES Context.java
 //SOURCES Dispatch.java
 //SOURCES FilterFlags.java
 //SOURCES Group.java
 //SOURCES HelpCommand.java
 //SOURCES Input.java
-//SOURCES Menu.java
 //SOURCES NetworkFlags.java
 //SOURCES Online.java
 //SOURCES Program.java
 //SOURCES RouteFlags.java
-//SOURCES Slips.java
+//SOURCES Typos.java
 //SOURCES VersionCommand.java
 
 /** What every script shares: finding the command, asking, and reporting failures. */

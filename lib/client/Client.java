@@ -18,7 +18,7 @@ import lib.core.Message;
 import lib.core.Mode;
 import lib.core.Question;
 import lib.core.Run;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.core.WebSearch;
 import lib.host.ApiKey;
 import lib.host.Host;
@@ -90,7 +90,7 @@ public final class Client {
   }
 
   /** A ranked search, within the budget. */
-  public List<WebSearch.Hit> search(WebSearch search, WebSearch.Query query, Stop stop) {
+  public List<WebSearch.Hit> search(WebSearch search, WebSearch.Query query, StopSignal stop) {
     String charge = budget.reserve(WebSearch.PRICE_USD);
     try {
       List<WebSearch.Hit> hits = search.search(query, stop);

@@ -14,13 +14,13 @@ import lib.core.Answer;
 import lib.core.Failure;
 import lib.core.Handle;
 import lib.core.Run;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.store.Runs;
 import org.jspecify.annotations.Nullable;
 
 /** A question being answered, or a run being collected, on a thread of its own. */
 public final class Job {
-  private final Stop stop = new Stop();
+  private final StopSignal stop = new StopSignal();
   private final CompletableFuture<Answer> result = new CompletableFuture<>();
   private @Nullable Run run;
   private @Nullable String promisedId;
@@ -93,7 +93,7 @@ public final class Job {
     stop.detach();
   }
 
-  Stop stop() {
+  StopSignal stop() {
     return stop;
   }
 

@@ -4,19 +4,19 @@ import java.time.Duration;
 import java.util.concurrent.FutureTask;
 import java.util.function.BooleanSupplier;
 import lib.core.Failure;
-import lib.core.Stop;
+import lib.core.StopSignal;
 
 /** Stops waiting for a subscription backend that has told nothing for too long. */
 final class Silence implements AutoCloseable {
   private final Duration limit;
-  private final Stop stop = new Stop();
-  private final Stop over = new Stop();
-  private final Stop.Registration forwarding;
+  private final StopSignal stop = new StopSignal();
+  private final StopSignal over = new StopSignal();
+  private final StopSignal.Registration forwarding;
   private volatile long deadline;
   private volatile boolean expired;
 
   /** A zero limit never expires. */
-  Silence(Duration limit, Stop outer) {
+  Silence(Duration limit, StopSignal outer) {
     this.limit = limit;
     forwarding = outer.onRequest(() -> forward(outer));
     reset();
@@ -26,7 +26,7 @@ final class Silence implements AutoCloseable {
   }
 
   /** What the backend obeys: the caller's stop, or the limit. */
-  Stop stop() {
+  StopSignal stop() {
     return stop;
   }
 
@@ -53,7 +53,7 @@ final class Silence implements AutoCloseable {
         : failure;
   }
 
-  private void forward(Stop outer) {
+  private void forward(StopSignal outer) {
     if (outer.endsRun()) {
       stop.cancel();
     } else {

@@ -60,10 +60,10 @@ public interface Backend extends AutoCloseable {
    * Asks a checked question and blocks until the answer is whole. When {@code stop} is requested it
    * promptly throws the interruption, having first ended the run upstream if the stop says so.
    */
-  Answer ask(Question question, Events events, Stop stop);
+  Answer ask(Question question, Events events, StopSignal stop);
 
   /** Waits for a run that this or another process started, without asking again. */
-  Answer collect(Handle handle, Events events, Stop stop);
+  Answer collect(Handle handle, Events events, StopSignal stop);
 
   /**
    * Facts for {@code status}, in order, keyed in snake case. Includes {@code mode} and {@code

@@ -3,7 +3,9 @@ package lib.core;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Anything that went wrong in a way a user can be told about: a cause, and what to do next. */
+/**
+ * Anything that went wrong in a way a user can be told about: what happened, and what to do next.
+ */
 public final class Failure extends RuntimeException {
   private static final long serialVersionUID = 1;
 
@@ -42,36 +44,45 @@ public final class Failure extends RuntimeException {
   }
 
   private final Kind kind;
+  private final Reason reason;
   private final String hint;
   private final Fate fate;
   private final @Nullable Double costUsd;
 
-  public Failure(Kind kind, String cause, String hint) {
-    this(kind, cause, hint, Fate.UNSPENT, null);
+  public Failure(Kind kind, String message, String hint) {
+    this(kind, Reason.OTHER, message, hint, Fate.UNSPENT, null, null);
   }
 
-  private Failure(Kind kind, String cause, String hint, Fate fate, @Nullable Double costUsd) {
-    super(cause);
+  private Failure(
+      Kind kind,
+      Reason reason,
+      String message,
+      String hint,
+      Fate fate,
+      @Nullable Double costUsd,
+      @Nullable Throwable cause) {
+    super(message, cause);
     this.kind = kind;
+    this.reason = reason;
     this.hint = hint;
     this.fate = fate;
     this.costUsd = costUsd;
   }
 
-  public static Failure usage(String cause, String hint) {
-    return new Failure(Kind.USAGE, cause, hint);
+  public static Failure usage(String message, String hint) {
+    return new Failure(Kind.USAGE, message, hint);
   }
 
-  public static Failure setup(String cause, String hint) {
-    return new Failure(Kind.SETUP, cause, hint);
+  public static Failure setup(String message, String hint) {
+    return new Failure(Kind.SETUP, message, hint);
   }
 
-  public static Failure failed(String cause, String hint) {
-    return new Failure(Kind.FAILED, cause, hint);
+  public static Failure failed(String message, String hint) {
+    return new Failure(Kind.FAILED, message, hint);
   }
 
-  public static Failure network(String cause, String hint) {
-    return new Failure(Kind.NETWORK, cause, hint);
+  public static Failure network(String message, String hint) {
+    return new Failure(Kind.NETWORK, message, hint);
   }
 
   public static Failure interrupted() {
@@ -87,22 +98,29 @@ public final class Failure extends RuntimeException {
         thrown instanceof OutOfMemoryError
             ? failed("pplx ran out of memory.", "Send less, or give Java more with -Xmx.")
             : failed("Unexpected " + thrown, "This is a bug in pplx. Please report it.");
-    bug = bug.withFate(Fate.SPENT);
-    bug.initCause(thrown);
-    return bug;
+    return bug.because(Reason.BUG).withFate(Fate.SPENT).causedBy(thrown);
+  }
+
+  public Failure because(Reason why) {
+    return new Failure(kind, why, getMessage(), hint, fate, costUsd, getCause());
+  }
+
+  /** Keeps what was thrown underneath, which {@code --verbose} prints. */
+  public Failure causedBy(Throwable cause) {
+    return new Failure(kind, reason, getMessage(), hint, fate, costUsd, cause);
   }
 
   public Failure withFate(Fate newFate) {
-    return new Failure(kind, getMessage(), hint, newFate, costUsd);
+    return new Failure(kind, reason, getMessage(), hint, newFate, costUsd, getCause());
   }
 
-  public Failure withText(String cause, String newHint) {
-    return new Failure(kind, cause, newHint, fate, costUsd);
+  public Failure withText(String message, String newHint) {
+    return new Failure(kind, reason, message, newHint, fate, costUsd, getCause());
   }
 
   /** A run that ended badly, at this cost where it is known. */
   public Failure spent(@Nullable Double usd) {
-    return new Failure(kind, getMessage(), hint, Fate.SPENT, usd);
+    return new Failure(kind, reason, getMessage(), hint, Fate.SPENT, usd, getCause());
   }
 
   @Override
@@ -112,6 +130,10 @@ public final class Failure extends RuntimeException {
 
   public Kind kind() {
     return kind;
+  }
+
+  public Reason reason() {
+    return reason;
   }
 
   /** What to do next; empty when there is nothing to do. */

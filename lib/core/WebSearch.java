@@ -41,5 +41,5 @@ public interface WebSearch {
   /** One page. What Perplexity left out is empty. */
   record Hit(String title, String url, String snippet, String date, String lastUpdated) {}
 
-  List<Hit> search(Query query, Stop stop);
+  List<Hit> search(Query query, StopSignal stop);
 }

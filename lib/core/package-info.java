@@ -7,6 +7,7 @@
 //SOURCES Citation.java
 //SOURCES CodeBlocks.java
 //SOURCES Conversation.java
+//SOURCES Deadline.java
 //SOURCES Events.java
 //SOURCES Failure.java
 //SOURCES Feature.java
@@ -21,11 +22,13 @@
 //SOURCES Names.java
 //SOURCES Numbering.java
 //SOURCES Question.java
+//SOURCES Reason.java
 //SOURCES Recency.java
 //SOURCES Run.java
 //SOURCES Source.java
-//SOURCES Stop.java
+//SOURCES StopSignal.java
 //SOURCES Text.java
+//SOURCES Ticker.java
 //SOURCES Tool.java
 //SOURCES WebSearch.java
 

@@ -29,7 +29,7 @@ import lib.core.Handle;
 import lib.core.Mode;
 import lib.core.Numbering;
 import lib.core.Question;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.core.Text;
 import lib.host.Host;
 import lib.host.Json;
@@ -103,7 +103,7 @@ public final class DesktopBackend implements Backend {
   }
 
   @Override
-  public Answer ask(Question question, Events events, Stop stop) {
+  public Answer ask(Question question, Events events, StopSignal stop) {
     App app = App.require(mac());
     Conversation thread = question.conversation();
     Ticket earlier = thread == null ? null : ticket(app, thread.last());
@@ -112,7 +112,7 @@ public final class DesktopBackend implements Backend {
   }
 
   @Override
-  public Answer collect(Handle handle, Events events, Stop stop) {
+  public Answer collect(Handle handle, Events events, StopSignal stop) {
     App app = App.require(mac());
     Ticket ticket = ticket(app, handle);
     return answer(app, ticket, events, stop, flow -> flow.collect(ticket));
@@ -129,7 +129,7 @@ public final class DesktopBackend implements Backend {
   }
 
   private Answer answer(
-      App app, Ticket ticket, Events events, Stop stop, Function<Flow, Copied> work) {
+      App app, Ticket ticket, Events events, StopSignal stop, Function<Flow, Copied> work) {
     return visit(
         app,
         events,
@@ -174,7 +174,7 @@ public final class DesktopBackend implements Backend {
   }
 
   /** Does the work with the window to itself, starting the app if need be. */
-  private <T> T visit(App app, Events events, Stop stop, BiFunction<Visit, Flow, T> work) {
+  private <T> T visit(App app, Events events, StopSignal stop, BiFunction<Visit, Flow, T> work) {
     MacOs os = mac();
     Labels labels = new Labels(app, os.host());
     return onPlatformThread(
@@ -193,7 +193,7 @@ public final class DesktopBackend implements Backend {
   }
 
   /** A native call can block for seconds, and would pin the carrier of a virtual thread. */
-  private static <T> T onPlatformThread(Stop stop, Callable<T> work) {
+  private static <T> T onPlatformThread(StopSignal stop, Callable<T> work) {
     FutureTask<T> task = new FutureTask<>(work);
     Thread.ofPlatform().daemon().name("desktop").start(task);
     boolean interrupted = false;
@@ -216,7 +216,7 @@ public final class DesktopBackend implements Backend {
     }
   }
 
-  private ProcessHandle launch(App app, Events events, Stop stop) {
+  private ProcessHandle launch(App app, Events events, StopSignal stop) {
     Running known = running;
     if (known != null && known.app().equals(app) && known.process().isAlive()) {
       return known.process();
@@ -253,7 +253,7 @@ public final class DesktopBackend implements Backend {
   @Override
   public List<Choice> models() {
     // The question ahead in the queue may be research, and an MCP client would give up first.
-    Stop limit = new Stop();
+    StopSignal limit = new StopSignal();
     Events waiting =
         new Events() {
           @Override

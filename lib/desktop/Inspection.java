@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import lib.core.Check;
 import lib.core.Failure;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.mac.MacOs;
 
 /** What can be told about the app and the Mac without starting or pressing anything. */
@@ -51,7 +51,7 @@ final class Inspection {
 
   /** A window for looking only, which needs no turn. */
   private Window peek(App app, ProcessHandle process, Patience limits) {
-    return new Window(mac, app, new Labels(app, mac.host()), limits, process, new Stop());
+    return new Window(mac, app, new Labels(app, mac.host()), limits, process, new StopSignal());
   }
 
   List<Check> diagnose() {

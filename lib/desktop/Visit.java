@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import lib.core.Events;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.mac.Clipboard;
 import lib.mac.Element;
 import lib.mac.MacOs;
@@ -24,7 +24,7 @@ final class Visit {
   final Window window;
   final WindowLock lock;
   final Events events;
-  final Stop stop;
+  final StopSignal stop;
   final Set<String> notes = new LinkedHashSet<>();
 
   private final Map<String, BooleanSupplier> undo = new LinkedHashMap<>();
@@ -39,7 +39,7 @@ final class Visit {
       Window window,
       WindowLock lock,
       Events events,
-      Stop stop) {
+      StopSignal stop) {
     this.mac = mac;
     this.app = app;
     this.labels = labels;

@@ -10,7 +10,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import lib.core.Failure;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.mac.Element;
 import lib.mac.MacOs;
 import lib.mac.Snapshot;
@@ -27,7 +27,7 @@ final class Window {
   private final Patience patience;
   private final ProcessHandle process;
   private final Set<Screen.Reach> reach = EnumSet.noneOf(Screen.Reach.class);
-  private Stop stop;
+  private StopSignal stop;
   private boolean tidying;
 
   /** Why a look showed nothing. */
@@ -40,7 +40,13 @@ final class Window {
 
   private @Nullable Blank blank;
 
-  Window(MacOs mac, App app, Labels labels, Patience patience, ProcessHandle process, Stop stop) {
+  Window(
+      MacOs mac,
+      App app,
+      Labels labels,
+      Patience patience,
+      ProcessHandle process,
+      StopSignal stop) {
     this.mac = mac;
     this.app = app;
     this.labels = labels;
@@ -74,9 +80,9 @@ final class Window {
    * wait for a window, if there is none to tidy.
    */
   boolean despiteStop(BooleanSupplier step) {
-    Stop usual = stop;
+    StopSignal usual = stop;
     boolean nested = tidying;
-    stop = new Stop();
+    stop = new StopSignal();
     tidying = true;
     try {
       return step.getAsBoolean();

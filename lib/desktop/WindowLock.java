@@ -14,7 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import lib.core.Events;
 import lib.core.Failure;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.host.Disk;
 import lib.host.Host;
 
@@ -37,7 +37,7 @@ final class WindowLock implements AutoCloseable {
   }
 
   /** Waits for as long as it takes, or until the stop. */
-  static WindowLock take(Host host, Events events, Stop stop) {
+  static WindowLock take(Host host, Events events, StopSignal stop) {
     Path file = host.userHome().resolve("Library/Caches/com.pplx.desktop.lock");
     Semaphore threads = THREADS.computeIfAbsent(file, _ -> new Semaphore(1, true));
     stop.check();
@@ -71,8 +71,8 @@ final class WindowLock implements AutoCloseable {
   }
 
   /** Waits without leaving the line, so that questions are asked in the order they came. */
-  private static void awaitThreads(Semaphore threads, Stop stop) {
-    try (Stop.Registration _ = stop.onRequest(Thread.currentThread()::interrupt)) {
+  private static void awaitThreads(Semaphore threads, StopSignal stop) {
+    try (StopSignal.Registration _ = stop.onRequest(Thread.currentThread()::interrupt)) {
       threads.acquire();
     } catch (InterruptedException e) {
       throw Failure.interrupted();

@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import lib.core.Failure;
 import lib.core.Text;
+import lib.core.Ticker;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param out UTF-8 in any locale; needs a flush
  * @param directory where relative paths start
+ * @param ticker the clock that time limits run on
  */
 public record Host(
     Map<String, String> environment,
@@ -30,8 +32,19 @@ public record Host(
     PrintStream out,
     PrintStream err,
     Terminal terminal,
-    Path directory) {
+    Path directory,
+    Ticker ticker) {
   public static final String VERSION = "1.0.0";
+
+  public Host(
+      Map<String, String> environment,
+      InputStream in,
+      PrintStream out,
+      PrintStream err,
+      Terminal terminal,
+      Path directory) {
+    this(environment, in, out, err, terminal, directory, Ticker.SYSTEM);
+  }
 
   public static Host system() {
     // Windows spells PATH as Path.

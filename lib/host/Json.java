@@ -211,6 +211,24 @@ public record Json(@Nullable Object value) {
     return value instanceof List;
   }
 
+  /** An ordered JSON object that is written one field a line. */
+  public static final class Fields extends LinkedHashMap<String, Object> {
+    private static final long serialVersionUID = 1;
+
+    /** Adds the field, unless its value is null. */
+    public Fields with(String name, @Nullable Object value) {
+      if (value != null) {
+        put(name, value);
+      }
+      return this;
+    }
+  }
+
+  /** Starts an object of many fields: {@code Json.with("a", 1).with("b", 2)}. */
+  public static Fields with(String name, @Nullable Object value) {
+    return new Fields().with(name, value);
+  }
+
   /** An ordered, mutable object from names and values in turn. A null value is left out. */
   public static Map<String, Object> object(@Nullable Object... namesAndValues) {
     Map<String, Object> fields = new LinkedHashMap<>();

@@ -2,7 +2,8 @@ package lib.host;
 
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import lib.core.Stop;
+import lib.core.Failure;
+import lib.core.StopSignal;
 import sun.misc.Signal;
 
 /** Work that must happen when the process is told to end. */
@@ -42,13 +43,20 @@ public final class Shutdown {
   }
 
   /** Runs the action at exit, unless the registration is closed first. The latest runs first. */
-  public static Stop.Registration onExit(Runnable action) {
+  public static StopSignal.Registration onExit(Runnable action) {
     ACTIONS.addFirst(action);
     return () -> ACTIONS.remove(action);
   }
 
   private static void run() {
     begun = true;
-    ACTIONS.forEach(Runnable::run);
+    for (Runnable action : ACTIONS) {
+      try {
+        action.run();
+      } catch (RuntimeException e) {
+        // The other actions restore a clipboard or close a browser, and must still run.
+        System.err.println("error: " + Failure.of(e).getMessage());
+      }
+    }
   }
 }

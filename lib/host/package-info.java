@@ -13,6 +13,7 @@
 //SOURCES Subprocess.java
 //SOURCES SystemTerminal.java
 //SOURCES Terminal.java
+//SOURCES Threads.java
 
 /** The outside world: streams, the environment, files, subprocesses and JSON. */
 @NullMarked

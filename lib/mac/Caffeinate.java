@@ -10,7 +10,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.Set;
 import lib.core.Failure;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.core.Text;
 import lib.host.Disk;
 import lib.host.Subprocess;
@@ -97,7 +97,7 @@ public final class Caffeinate {
       throw cannot("write", e);
     }
     unload();
-    Stop never = new Stop();
+    StopSignal never = new StopSignal();
     Instant end = Instant.now().plusSeconds(10);
     Subprocess load = bootstrap();
     while (load.exitCode() == STILL_STOPPING && Instant.now().isBefore(end)) {

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.host.Shutdown;
 import org.jspecify.annotations.Nullable;
 
@@ -54,7 +54,7 @@ public final class Clipboard {
    */
   public static Loan borrow(Frameworks frameworks, Duration wait, Runnable copy) {
     synchronized (IN_USE) {
-      try (Stop.Registration _ = Shutdown.onExit(Clipboard::awaitReturn);
+      try (StopSignal.Registration _ = Shutdown.onExit(Clipboard::awaitReturn);
           Refs refs = new Refs(frameworks)) {
         return open(frameworks, refs)
             .filter(_ -> !Shutdown.hasBegun())

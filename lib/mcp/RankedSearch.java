@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import lib.client.Client;
 import lib.core.Failure;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.core.WebSearch;
 import lib.host.Json;
 
@@ -37,7 +37,7 @@ final class RankedSearch {
             arguments.clamped("num_results", USUAL_COUNT, 1, MAX_COUNT),
             List.of(),
             arguments.filters());
-    Stop stop = new Stop();
+    StopSignal stop = new StopSignal();
     List<Object> results = new ArrayList<>();
     try {
       for (WebSearch.Hit hit : call.run(() -> client.search(search, query, stop), "Searching")) {

@@ -9,7 +9,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import lib.core.Failure;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.core.Text;
 import lib.host.Host;
 import lib.host.Terminal;
@@ -32,7 +32,7 @@ final class Screen implements AutoCloseable {
   private final Supplier<Frame> frames;
   private final long startedAt = System.nanoTime();
   private final java.util.concurrent.Semaphore changes = new java.util.concurrent.Semaphore(0);
-  private final Stop closed = new Stop();
+  private final StopSignal closed = new StopSignal();
   private List<Integer> liveWidths = List.of();
   private volatile String activity = "Asking Perplexity";
   private boolean paused;

@@ -17,7 +17,7 @@ import lib.core.Failure;
 import lib.core.Filters;
 import lib.core.Question;
 import lib.core.Run;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.core.Text;
 import lib.core.WebSearch;
 import lib.desktop.DesktopBackend;
@@ -42,7 +42,7 @@ public final class Pplx implements AutoCloseable {
   private final Client client;
   private final WebSearch search;
   private final Route route;
-  private final Stop.Registration atExit;
+  private final StopSignal.Registration atExit;
 
   /** With the backend that {@code pplx} would use. */
   public Pplx() {
@@ -143,7 +143,7 @@ public final class Pplx implements AutoCloseable {
   }
 
   public List<WebSearch.Hit> search(WebSearch.Query query) {
-    return client.search(search, query, new Stop());
+    return client.search(search, query, new StopSignal());
   }
 
   @Override

@@ -8,7 +8,7 @@ import lib.core.Conversation;
 import lib.core.Events;
 import lib.core.Failure;
 import lib.core.Question;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import org.jspecify.annotations.Nullable;
 
 /** The road of one question through a tab, or of the wait for one that was asked earlier. */
@@ -17,11 +17,11 @@ final class Asking {
   private final String base;
   private final Patience patience;
   private final Events events;
-  private final Stop stop;
+  private final StopSignal stop;
   private final List<String> notes = new ArrayList<>();
   private @Nullable Follower follower;
 
-  Asking(Tabs tabs, String base, Patience patience, Events events, Stop stop) {
+  Asking(Tabs tabs, String base, Patience patience, Events events, StopSignal stop) {
     this.tabs = tabs;
     this.base = base;
     this.patience = patience;

@@ -21,7 +21,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import lib.core.Events;
 import lib.core.Failure;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.host.Host;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +39,7 @@ final class Browser {
   private final boolean visible;
   private final Patience patience;
   private final Queue<FutureTask<?>> steps = new ConcurrentLinkedQueue<>();
-  private final Stop ending = new Stop();
+  private final StopSignal ending = new StopSignal();
   private final Thread thread = Thread.ofPlatform().daemon().name("browser").unstarted(this::live);
   private volatile String activity = "";
   private volatile @Nullable Deadline stuckAt;
@@ -80,7 +80,7 @@ final class Browser {
   }
 
   /** Runs a step on the browser's thread and waits for it. */
-  <T> T call(Callable<T> step, Events events, Stop stop) {
+  <T> T call(Callable<T> step, Events events, StopSignal stop) {
     FutureTask<T> task = new FutureTask<>(step);
     steps.add(task);
     String told = "";

@@ -17,7 +17,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import lib.core.Events;
 import lib.core.Failure;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.core.Text;
 import lib.host.Disk;
 import lib.host.Host;
@@ -33,7 +33,7 @@ final class Bundle {
 
   private Bundle() {}
 
-  static void fetchNode(Host host, String version, Path node, Events events, Stop stop)
+  static void fetchNode(Host host, String version, Path node, Events events, StopSignal stop)
       throws IOException {
     Path scratch =
         Files.createTempDirectory(
@@ -108,7 +108,7 @@ final class Bundle {
   }
 
   private static void download(
-      Host host, List<String> command, Path scratch, Path cache, Events events, Stop stop)
+      Host host, List<String> command, Path scratch, Path cache, Events events, StopSignal stop)
       throws IOException {
     Path log = scratch.resolve("log");
     ProcessBuilder builder =

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 import lib.core.Check;
 import lib.core.Events;
 import lib.core.Failure;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.host.Disk;
 import lib.host.Host;
 import lib.host.Subprocess;
@@ -51,7 +51,7 @@ record Driver(Path folder, Path node) {
   }
 
   /** Unpacks and fetches whatever is missing. */
-  static Driver install(Host host, Events events, Stop stop) {
+  static Driver install(Host host, Events events, StopSignal stop) {
     Profile profile = Profile.of(host);
     Path folder = profile.driver().resolve(version());
     try {

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import lib.core.Failure;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.core.Text;
 import lib.host.ApiKey;
 import lib.host.Host;
@@ -67,7 +67,7 @@ final class Launch {
 
   /** Over a pipe: a debugging port would open the login to every user of the machine. */
   static BrowserContext start(
-      Playwright playwright, Host host, Path program, boolean visible, Stop stop) {
+      Playwright playwright, Host host, Path program, boolean visible, StopSignal stop) {
     List<String> arguments = Chrome.arguments(host);
     arguments.add("--remote-debugging-pipe");
     if (!visible) {

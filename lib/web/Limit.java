@@ -3,14 +3,14 @@ package lib.web;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import lib.core.Stop;
+import lib.core.StopSignal;
 
 /** A stop that comes by itself, for work that has no user's stop to end it. */
 final class Limit {
   private Limit() {}
 
-  static Stop of(Duration duration) {
-    Stop stop = new Stop();
+  static StopSignal of(Duration duration) {
+    StopSignal stop = new StopSignal();
     CompletableFuture.delayedExecutor(duration.toMillis(), TimeUnit.MILLISECONDS)
         .execute(stop::detach);
     return stop;

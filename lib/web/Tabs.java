@@ -5,7 +5,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import lib.core.Events;
 import lib.core.Failure;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.host.Host;
 import org.jspecify.annotations.Nullable;
 
@@ -30,15 +30,15 @@ final class Tabs {
     this.patience = patience;
   }
 
-  Visit forQuestion(Events events, Stop stop) {
+  Visit forQuestion(Events events, StopSignal stop) {
     return visit(questions, events, stop);
   }
 
-  Visit forLookUp(Events events, Stop stop) {
+  Visit forLookUp(Events events, StopSignal stop) {
     return visit(lookUps, events, stop);
   }
 
-  private Visit visit(Semaphore places, Events events, Stop stop) {
+  private Visit visit(Semaphore places, Events events, StopSignal stop) {
     stop.check();
     try {
       if (!places.tryAcquire(0, TimeUnit.SECONDS)) {

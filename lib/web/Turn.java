@@ -11,7 +11,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import lib.core.Events;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.host.Disk;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +55,7 @@ final class Turn implements AutoCloseable {
     }
   }
 
-  static Turn take(Profile profile, Events events, Stop stop) {
+  static Turn take(Profile profile, Events events, StopSignal stop) {
     try {
       Turn turn = new Turn(profile);
       try (FileLock _ = turn.await(NEXT_IN_LINE, events, stop)) {
@@ -79,7 +79,7 @@ final class Turn implements AutoCloseable {
     }
   }
 
-  private FileLock await(int place, Events events, Stop stop) throws IOException {
+  private FileLock await(int place, Events events, StopSignal stop) throws IOException {
     FileLock lock = tryLock(place);
     if (lock == null) {
       events.progress("Waiting for another pplx to finish with the browser");

@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import lib.core.Events;
 import lib.core.Failure;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.host.Json;
 import org.jspecify.annotations.Nullable;
 
@@ -24,11 +24,11 @@ final class Visit implements AutoCloseable {
   private final Runnable onClose;
   private final Patience patience;
   private final Events events;
-  private Stop stop;
+  private StopSignal stop;
   private volatile @Nullable Tab tab;
   private boolean sound;
 
-  Visit(Browser browser, Runnable onClose, Patience patience, Events events, Stop stop) {
+  Visit(Browser browser, Runnable onClose, Patience patience, Events events, StopSignal stop) {
     this.browser = browser;
     this.onClose = onClose;
     this.patience = patience;
@@ -159,7 +159,7 @@ final class Visit implements AutoCloseable {
   }
 
   /** From here on waits end on another stop: for what must still be done after the first. */
-  void obey(Stop next) {
+  void obey(StopSignal next) {
     stop = next;
   }
 

@@ -27,7 +27,7 @@ import lib.core.Mode;
 import lib.core.Question;
 import lib.core.Recency;
 import lib.core.Source;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.host.Host;
 import lib.host.Json;
 import org.jspecify.annotations.Nullable;
@@ -123,20 +123,20 @@ public final class WebBackend implements Backend {
   }
 
   @Override
-  public Answer ask(Question question, Events events, Stop stop) {
+  public Answer ask(Question question, Events events, StopSignal stop) {
     check(question);
     return withPerson(events, stop, Failure.Fate.UNSPENT, asking -> asking.ask(question));
   }
 
   @Override
-  public Answer collect(Handle handle, Events events, Stop stop) {
+  public Answer collect(Handle handle, Events events, StopSignal stop) {
     return withPerson(
         events, stop, Failure.Fate.RUNNING, asking -> asking.collect(Ticket.of(handle)));
   }
 
   /** At a wall, offers the window and then tries once more, if that cannot ask twice. */
   private Answer withPerson(
-      Events events, Stop stop, Failure.Fate repeatable, Function<Asking, Answer> work) {
+      Events events, StopSignal stop, Failure.Fate repeatable, Function<Asking, Answer> work) {
     Supplier<Answer> attempt =
         () -> work.apply(new Asking(tabs, Site.base(host), patience, events, stop));
     try {
@@ -163,7 +163,7 @@ public final class WebBackend implements Backend {
    *
    * @param person returns when the person is done; is told whether the window is still open
    */
-  public String login(Events events, Stop stop, Consumer<BooleanSupplier> person) {
+  public String login(Events events, StopSignal stop, Consumer<BooleanSupplier> person) {
     String address = Site.base(host) + Site.HOME;
     if (Chrome.attachTo(host) != null) {
       person.accept(host::isInteractive);
@@ -273,7 +273,7 @@ public final class WebBackend implements Backend {
     return limited(stop -> lookUp(lookUps, stop, reading));
   }
 
-  private <T> T lookUp(Events events, Stop stop, Function<Visit, T> reading) {
+  private <T> T lookUp(Events events, StopSignal stop, Function<Visit, T> reading) {
     try (Visit visit = tabs.forLookUp(events, stop)) {
       visit.openSite();
       T result = reading.apply(visit);
@@ -282,8 +282,8 @@ public final class WebBackend implements Backend {
     }
   }
 
-  private static <T> T limited(Function<Stop, T> work) {
-    Stop limit = Limit.of(LOOK_UP);
+  private static <T> T limited(Function<StopSignal, T> work) {
+    StopSignal limit = Limit.of(LOOK_UP);
     try {
       return work.apply(limit);
     } catch (Failure failure) {

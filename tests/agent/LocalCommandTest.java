@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Random;
 import lib.agent.LocalCommand;
 import lib.core.Failure;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -174,7 +174,7 @@ class LocalCommandTest {
 
   @Test
   void aStopEndsTheCommand() {
-    var stop = new Stop();
+    var stop = new StopSignal();
     stop.cancel();
     assertThrows(
         Failure.class,

@@ -8,7 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import lib.agent.LocalCommand;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.host.Host;
 import tests.support.Child;
 import tests.support.Sandbox;
@@ -51,7 +51,7 @@ final class Project {
   }
 
   String run(String command, Duration limit) {
-    return LocalCommand.run(host(), command, 16_000, limit, new Stop());
+    return LocalCommand.run(host(), command, 16_000, limit, new StopSignal());
   }
 
   /** A real program's output in the start folder, to compare ours with. */

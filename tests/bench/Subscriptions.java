@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import lib.core.Events;
 import lib.core.Question;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.host.Json;
 import tests.desktop.StandInApp;
 import tests.mcp.RawClient;
@@ -90,7 +90,7 @@ final class Subscriptions {
           app.wordDelay = Duration.ofMillis(slow ? 150 : 0);
           app.willAnswer(text, List.of("https://example.org/a"));
           long start = System.nanoTime();
-          assertEquals(text, backend.ask(question, Events.NONE, new Stop()).text());
+          assertEquals(text, backend.ask(question, Events.NONE, new StopSignal()).text());
           table.add(
               round == 0 ? "unused" : name + (slow ? " slow" : " ready"),
               Table.since(slow ? app.turns.getLast().lastWordAt() : start));

@@ -16,7 +16,7 @@ import lib.core.Feature;
 import lib.core.Handle;
 import lib.core.Mode;
 import lib.core.Question;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.host.Json;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -38,7 +38,7 @@ class FallbackTest extends WithApi {
               case "modes" -> Set.of(Mode.values());
               case "equals" -> proxy == arguments[0];
               case "ask" ->
-                  ask((Question) arguments[0], (Events) arguments[1], (Stop) arguments[2]);
+                  ask((Question) arguments[0], (Events) arguments[1], (StopSignal) arguments[2]);
               default ->
                   java.lang.reflect.InvocationHandler.invokeDefault(proxy, method, arguments);
             };
@@ -47,7 +47,7 @@ class FallbackTest extends WithApi {
             getClass().getClassLoader(), new Class<?>[] {Backend.class}, handler);
   }
 
-  private Answer ask(Question question, Events events, Stop stop) {
+  private Answer ask(Question question, Events events, StopSignal stop) {
     asked.add(question);
     events.started(new Handle("web" + asked.size()));
     events.preview("A draft");

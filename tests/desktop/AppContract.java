@@ -26,7 +26,7 @@ import lib.core.Handle;
 import lib.core.Mode;
 import lib.core.Question;
 import lib.core.Source;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.desktop.DesktopBackend;
 import lib.desktop.Patience;
 import org.junit.jupiter.api.AfterEach;
@@ -122,13 +122,13 @@ abstract class AppContract<A extends StandInApp> extends BackendContract {
             received.add(questionsReceived());
           }
         };
-    backend.ask(Question.of("q"), events, new Stop());
+    backend.ask(Question.of("q"), events, new StopSignal());
     assertEquals(0, received.getFirst());
   }
 
   /** A question being answered on a thread of its own. */
   final class Asking implements Events {
-    final Stop stop = new Stop();
+    final StopSignal stop = new StopSignal();
     final List<String> progress = new CopyOnWriteArrayList<>();
     volatile Handle handle;
     volatile String preview;
@@ -376,7 +376,7 @@ abstract class AppContract<A extends StandInApp> extends BackendContract {
     assertEquals(Failure.Fate.RUNNING, asking.failure().fate());
     app.locked = false;
     app.finish();
-    var answer = another().collect(asking.handle, Events.NONE, new Stop());
+    var answer = another().collect(asking.handle, Events.NONE, new StopSignal());
     assertEquals("The answer to “interrupted” is number 0.[1]", answer.text());
     assertEquals(List.of(asking.handle.id(), 1), List.of(answer.id(), app.sendPresses));
   }
@@ -400,10 +400,11 @@ abstract class AppContract<A extends StandInApp> extends BackendContract {
     ask("the same");
     var failure =
         assertThrows(
-            Failure.class, () -> another().collect(asking.handle, Events.NONE, new Stop()));
+            Failure.class, () -> another().collect(asking.handle, Events.NONE, new StopSignal()));
     assertEquals(Failure.Fate.UNSPENT, failure.fate());
     assertThrows(
-        Failure.class, () -> another().collect(new Handle("resp_1"), Events.NONE, new Stop()));
+        Failure.class,
+        () -> another().collect(new Handle("resp_1"), Events.NONE, new StopSignal()));
   }
 
   @Test

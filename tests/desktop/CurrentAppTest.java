@@ -14,7 +14,7 @@ import lib.core.Failure;
 import lib.core.Mode;
 import lib.core.Question;
 import lib.core.Source;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.desktop.DesktopBackend;
 import lib.desktop.Dump;
 import lib.desktop.Patience;
@@ -285,7 +285,8 @@ class CurrentAppTest extends AppContract<CurrentApp> {
     asking.failure();
     app.finish();
     ask("second");
-    assertTrue(another().collect(asking.handle, Events.NONE, new Stop()).text().contains("first"));
+    assertTrue(
+        another().collect(asking.handle, Events.NONE, new StopSignal()).text().contains("first"));
   }
 
   @Test

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import lib.core.Events;
 import lib.core.Failure;
 import lib.core.Question;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.desktop.DesktopBackend;
 import lib.desktop.Dump;
 import lib.host.Host;
@@ -59,7 +59,8 @@ class InstallationTest {
       mac.install("Perplexity Comet.app", "ai.perplexity.comet", false);
       assertFalse(backend.isSetUp());
       var failure =
-          assertThrows(Failure.class, () -> backend.ask(Question.of("q"), Events.NONE, new Stop()));
+          assertThrows(
+              Failure.class, () -> backend.ask(Question.of("q"), Events.NONE, new StopSignal()));
       assertEquals(
           "The Perplexity app is not in /Applications or ~/Applications.", failure.getMessage());
       mac.install("Perplexity 2.app", "ai.perplexity.mac", false);
@@ -78,7 +79,7 @@ class InstallationTest {
     try (var app = StandInApp.current(new Sandbox(folder))) {
       app.willAnswer("Claude is my secret\u001b[2J friend.", List.of());
       new DesktopBackend(app.os(), AppContract.QUICK)
-          .ask(Question.of("secret"), Events.NONE, new Stop());
+          .ask(Question.of("secret"), Events.NONE, new StopSignal());
       app.composer = "secret draft";
       app.sendLabel = "paper-plane";
       app.show(app.threads.getFirst());

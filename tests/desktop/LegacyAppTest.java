@@ -13,7 +13,7 @@ import lib.core.Failure;
 import lib.core.Mode;
 import lib.core.Question;
 import lib.core.Source;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -102,7 +102,8 @@ class LegacyAppTest extends AppContract<LegacyApp> {
     var asking = asking("second");
     assertEquals(Failure.Fate.RUNNING, asking.failure().fate());
     app.faults.clear();
-    assertTrue(another().collect(asking.handle, Events.NONE, new Stop()).text().contains("second"));
+    assertTrue(
+        another().collect(asking.handle, Events.NONE, new StopSignal()).text().contains("second"));
   }
 
   @Test

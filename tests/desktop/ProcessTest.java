@@ -14,7 +14,7 @@ import java.util.concurrent.FutureTask;
 import java.util.function.Function;
 import lib.core.Events;
 import lib.core.Question;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -99,7 +99,8 @@ class ProcessTest {
             }
           };
       var second =
-          new FutureTask<>(() -> app.backend().ask(Question.of("second"), events, new Stop()));
+          new FutureTask<>(
+              () -> app.backend().ask(Question.of("second"), events, new StopSignal()));
       Thread.startVirtualThread(second);
       waiting.await();
       assertEquals(1, app.turns.size());

@@ -12,19 +12,19 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import lib.cli.CommandTree;
 import lib.cli.HelpCommand;
-import lib.cli.Menu;
 import lib.cli.all.Programs;
 import org.junit.jupiter.api.Test;
 import tests.support.Needs;
 
 /** The manual keeps up with the program. */
 class DocsTest {
-  private static void describe(List<Menu> path, Set<Class<?>> seen, StringBuilder page) {
+  private static void describe(List<CommandTree> path, Set<Class<?>> seen, StringBuilder page) {
     // A command that stands in two places is described in the first.
     if (seen.add(path.getLast().action())) {
       page.append("\n## ")
-          .append(path.stream().map(Menu::name).collect(Collectors.joining(" ")))
+          .append(path.stream().map(CommandTree::name).collect(Collectors.joining(" ")))
           .append("\n\n```text\n");
       page.append(HelpCommand.text(path).replaceAll(" +\n", "\n")).append("```\n");
     }

@@ -24,7 +24,7 @@ import lib.core.Handle;
 import lib.core.Mode;
 import lib.core.Question;
 import lib.core.Source;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.host.Json;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -67,7 +67,7 @@ class McpRoutingTest extends WithServer {
     }
 
     @Override
-    public Answer ask(Question question, Events events, Stop stop) {
+    public Answer ask(Question question, Events events, StopSignal stop) {
       asked.add(question);
       if (broken) {
         throw Failure.setup("The app is closed.", "Open it.");
@@ -81,7 +81,7 @@ class McpRoutingTest extends WithServer {
     }
 
     @Override
-    public Answer collect(Handle handle, Events events, Stop stop) {
+    public Answer collect(Handle handle, Events events, StopSignal stop) {
       throw Failure.failed("The app keeps no runs.", "");
     }
 

@@ -16,7 +16,7 @@ import lib.core.Citation;
 import lib.core.Events;
 import lib.core.Failure;
 import lib.core.Question;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.store.Runs;
 import org.junit.jupiter.api.Test;
 
@@ -45,7 +45,7 @@ public abstract class BackendContract {
   private Answer ask(String text, Events events) {
     var question = Question.of(text);
     backend().check(question);
-    return backend().ask(question, events, new Stop());
+    return backend().ask(question, events, new StopSignal());
   }
 
   @Test
@@ -97,7 +97,7 @@ public abstract class BackendContract {
   @Test
   void cancelEndsTheWaitAndTheRun() throws Exception {
     willStall();
-    var stop = new Stop();
+    var stop = new StopSignal();
     var asking =
         new FutureTask<>(() ->
             assertThrows(

@@ -19,6 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import lib.cli.Cli;
 import lib.cli.Program;
 import lib.cli.all.Programs;
+import lib.core.Ticker;
 import lib.host.Host;
 import lib.host.Terminal;
 
@@ -31,6 +32,7 @@ public final class Sandbox {
   public final Map<String, String> env = new ConcurrentHashMap<>();
   public final List<String> jvmOptions = new ArrayList<>();
   public Terminal terminal = Terminal.NONE;
+  public Ticker ticker = Ticker.SYSTEM;
   public Program program = Programs.pplx();
 
   public Sandbox(Path root) {
@@ -66,7 +68,8 @@ public final class Sandbox {
         new PrintStream(out, false, UTF_8),
         new PrintStream(err, true, UTF_8),
         terminal,
-        root);
+        root,
+        ticker);
   }
 
   /** Runs a command line in this JVM. */

@@ -39,7 +39,7 @@ import lib.core.Mode;
 import lib.core.Question;
 import lib.core.Recency;
 import lib.core.Source;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.web.WebBackend;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -88,7 +88,7 @@ class WebAskingTest {
   }
 
   private Answer ask(Question.Builder question) {
-    return web.ask(question.build(), watcher, new Stop());
+    return web.ask(question.build(), watcher, new StopSignal());
   }
 
   private Answer ask(String text) {
@@ -336,7 +336,7 @@ class WebAskingTest {
   @Test
   void cancelStopsTheRunUpstream() {
     site.next(Script.answer("Never whole").holdAfter(2));
-    var stop = new Stop();
+    var stop = new StopSignal();
     var answer = inBackground(() -> web.ask(Question.of("q"), watcher, stop));
     watcher.awaitPreview();
     stop.cancel();
@@ -347,7 +347,7 @@ class WebAskingTest {
   @Test
   void detachedRunIsCollectedOrCancelledLater() {
     site.next(Script.answer("Whole at last.[1]").holdAfter(2));
-    var stop = new Stop();
+    var stop = new StopSignal();
     var answer = inBackground(() -> web.ask(Question.of("q"), watcher, stop));
     watcher.awaitPreview();
     stop.detach();
@@ -355,19 +355,20 @@ class WebAskingTest {
     assertFalse(site.asked().getFirst().wasTerminated());
 
     var run = watcher.handles.getLast();
-    var cancelled = new Stop();
+    var cancelled = new StopSignal();
     cancelled.cancel();
     assertThrows(Failure.class, () -> web.collect(run, Events.NONE, cancelled));
     assertTrue(site.asked().getFirst().wasTerminated());
-    assertTrue(web.collect(run, Events.NONE, new Stop()).notes().getFirst().contains("stopped"));
+    assertTrue(
+        web.collect(run, Events.NONE, new StopSignal()).notes().getFirst().contains("stopped"));
 
     site.with(Quirk.SIGNED_OUT);
-    var walled = assertThrows(Failure.class, () -> web.collect(run, Events.NONE, new Stop()));
+    var walled = assertThrows(Failure.class, () -> web.collect(run, Events.NONE, new StopSignal()));
     assertEquals(RUNNING, walled.fate());
     assertTrue(walled.getMessage().endsWith("Run `pplx login`."));
 
     site.without(Quirk.SIGNED_OUT).with(Quirk.THREADS_GONE);
-    var gone = assertThrows(Failure.class, () -> web.collect(run, Events.NONE, new Stop()));
+    var gone = assertThrows(Failure.class, () -> web.collect(run, Events.NONE, new StopSignal()));
     assertFailure(gone, FAILED, SPENT, run.id());
   }
 

@@ -23,7 +23,7 @@ import java.util.List;
 import lib.core.Answer;
 import lib.core.Failure;
 import lib.core.Question;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.host.Json;
 import lib.host.Subprocess;
 import lib.web.Patience;
@@ -56,7 +56,7 @@ class WebBrowserTest {
   }
 
   private Answer ask(WebBackend web, String text) {
-    return web.ask(Question.of(text), watcher, new Stop());
+    return web.ask(Question.of(text), watcher, new StopSignal());
   }
 
   private Failure failure(WebBackend web) {
@@ -164,7 +164,7 @@ class WebBrowserTest {
             }
           };
       assertFalse(web.isSetUp());
-      assertEquals("You asked: q [1]", web.ask(Question.of("q"), person, new Stop()).text());
+      assertEquals("You asked: q [1]", web.ask(Question.of("q"), person, new StopSignal()).text());
       assertFalse(Rig.commandLine(browser()).contains("--headless"), "browser-visible is on");
       assertTrue(web.isSetUp());
 
@@ -227,7 +227,7 @@ class WebBrowserTest {
                 rig.backend()
                     .login(
                         watcher,
-                        new Stop(),
+                        new StopSignal(),
                         isOpen -> Await.until("it gives up", () -> !isOpen.getAsBoolean()))),
         SETUP,
         UNSPENT,

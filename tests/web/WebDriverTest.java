@@ -17,7 +17,7 @@ import java.util.zip.ZipOutputStream;
 import lib.core.Check;
 import lib.core.Failure;
 import lib.core.Question;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.host.Disk;
 import lib.web.WebBackend;
 import org.junit.jupiter.api.AfterEach;
@@ -73,7 +73,7 @@ class WebDriverTest {
   private String failure() {
     try (var web = backend()) {
       var failure =
-          assertThrows(Failure.class, () -> web.ask(Question.of("q"), watcher, new Stop()));
+          assertThrows(Failure.class, () -> web.ask(Question.of("q"), watcher, new StopSignal()));
       assertEquals(Failure.Kind.SETUP, failure.kind());
       return failure.getMessage() + " " + failure.hint();
     }

@@ -4,8 +4,8 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import lib.cli.Action;
+import lib.cli.CommandTree;
 import lib.cli.Context;
-import lib.cli.Menu;
 import lib.core.Names;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -29,7 +29,7 @@ public final class CompletionCommand extends Action {
   @Override
   protected void run(Context context) {
     Shell chosen = Names.parse(Shell.class, shell, "shell");
-    Menu menu = context.program().menu();
+    CommandTree menu = context.program().menu();
     StringBuilder cases = new StringBuilder();
     Set<String> paths = new TreeSet<>();
     describe(menu, "", cases, paths);
@@ -57,12 +57,13 @@ public final class CompletionCommand extends Action {
                 .formatted(String.join("|", paths), cases, menu.name()));
   }
 
-  private static void describe(Menu menu, String path, StringBuilder cases, Set<String> paths) {
-    String commands = menu.items().stream().map(Menu::name).collect(Collectors.joining(" "));
+  private static void describe(
+      CommandTree menu, String path, StringBuilder cases, Set<String> paths) {
+    String commands = menu.items().stream().map(CommandTree::name).collect(Collectors.joining(" "));
     String flags =
         String.join(" ", new TreeSet<>(menu.build().getCommandSpec().optionsMap().keySet()));
     cases.append("    '%s') commands='%s' flags='%s' ;;\n".formatted(path, commands, flags));
-    for (Menu item : menu.items()) {
+    for (CommandTree item : menu.items()) {
       paths.add(path + "/" + item.name());
       describe(item, path + "/" + item.name(), cases, paths);
     }

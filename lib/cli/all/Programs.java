@@ -2,8 +2,8 @@ package lib.cli.all;
 
 import java.util.List;
 import lib.cli.BackendCommand;
+import lib.cli.CommandTree;
 import lib.cli.HelpCommand;
-import lib.cli.Menu;
 import lib.cli.Program;
 import lib.cli.VersionCommand;
 import lib.cli.api.Api;
@@ -25,8 +25,8 @@ public final class Programs {
   public static final class ApiCommand extends ChatCommand {}
 
   public static Program pplx() {
-    Menu menu =
-        Menu.of("pplx", ChatCommand.class)
+    CommandTree menu =
+        CommandTree.of("pplx", ChatCommand.class)
             .with(Api.commands())
             .with(List.of(Api.menu("api", ApiCommand.class), Subscription.menu("ui")))
             .with(Ui.commands())
@@ -38,9 +38,9 @@ public final class Programs {
             .with(Setup.commands())
             .with(
                 List.of(
-                    Menu.of("completion", CompletionCommand.class),
-                    Menu.of("version", VersionCommand.class),
-                    Menu.of("help", HelpCommand.class)));
+                    CommandTree.of("completion", CompletionCommand.class),
+                    CommandTree.of("version", VersionCommand.class),
+                    CommandTree.of("help", HelpCommand.class)));
     return new Program(menu, Subscription::backends, Setup::runPlugin);
   }
 }

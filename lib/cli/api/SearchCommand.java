@@ -11,7 +11,7 @@ import lib.cli.Input;
 import lib.client.Client;
 import lib.core.Failure;
 import lib.core.Run;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.core.Text;
 import lib.core.WebSearch;
 import lib.host.Host;
@@ -77,7 +77,7 @@ public final class SearchCommand extends EnvelopeCommand {
       return;
     }
     List<WebSearch.Hit> hits =
-        new Client(host, List.of(), Run.Origin.CLI).search(search, wanted, new Stop());
+        new Client(host, List.of(), Run.Origin.CLI).search(search, wanted, new StopSignal());
     if (text) {
       print(context, hits);
       return;

@@ -13,7 +13,7 @@ import lib.core.Events;
 import lib.core.Failure;
 import lib.core.Question;
 import lib.core.Run;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.render.AnswerView;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -90,7 +90,7 @@ public class ChatCommand extends AskCommand {
         Mentions.attach(context.host(), question, view::step),
         route,
         view,
-        new Stop(),
+        new StopSignal(),
         job -> context.await(job, true));
   }
 }

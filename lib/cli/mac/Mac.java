@@ -1,8 +1,8 @@
 package lib.cli.mac;
 
 import java.util.List;
+import lib.cli.CommandTree;
 import lib.cli.Context;
-import lib.cli.Menu;
 import lib.core.Backend;
 import lib.desktop.DesktopBackend;
 
@@ -14,24 +14,24 @@ public final class Mac {
     return List.of(new DesktopBackend(context.host()));
   }
 
-  public static List<Menu> commands() {
+  public static List<CommandTree> commands() {
     return List.of(
         dump(),
         caffeinate(),
-        Menu.of("setup-caffeinate", CaffeinateCommand.Setup.class),
-        Menu.of("remove-caffeinate", CaffeinateCommand.Remove.class));
+        CommandTree.of("setup-caffeinate", CaffeinateCommand.Setup.class),
+        CommandTree.of("remove-caffeinate", CaffeinateCommand.Remove.class));
   }
 
-  public static Menu dump() {
-    return Menu.of("dump", DumpCommand.class);
+  public static CommandTree dump() {
+    return CommandTree.of("dump", DumpCommand.class);
   }
 
-  public static Menu caffeinate() {
-    return Menu.of(
+  public static CommandTree caffeinate() {
+    return CommandTree.of(
         "caffeinate",
         CaffeinateCommand.Commands.class,
-        Menu.of("setup", CaffeinateCommand.Setup.class),
-        Menu.of("remove", CaffeinateCommand.Remove.class),
-        Menu.of("status", CaffeinateCommand.Status.class));
+        CommandTree.of("setup", CaffeinateCommand.Setup.class),
+        CommandTree.of("remove", CaffeinateCommand.Remove.class),
+        CommandTree.of("status", CaffeinateCommand.Status.class));
   }
 }

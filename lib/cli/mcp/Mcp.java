@@ -1,8 +1,8 @@
 package lib.cli.mcp;
 
 import java.util.List;
+import lib.cli.CommandTree;
 import lib.cli.HelpCommand;
-import lib.cli.Menu;
 import lib.cli.Program;
 import lib.cli.VersionCommand;
 import lib.cli.setup.Setup;
@@ -18,15 +18,16 @@ public final class Mcp {
         menu("pplx-mcp")
             .with(
                 List.of(
-                    Menu.of("version", VersionCommand.class), Menu.of("help", HelpCommand.class))),
+                    CommandTree.of("version", VersionCommand.class),
+                    CommandTree.of("help", HelpCommand.class))),
         Subscription::backends);
   }
 
-  public static List<Menu> commands() {
+  public static List<CommandTree> commands() {
     return List.of(menu("mcp"));
   }
 
-  private static Menu menu(String name) {
-    return Menu.of(name, McpCommand.class).with(Setup.mcpCommands());
+  private static CommandTree menu(String name) {
+    return CommandTree.of(name, McpCommand.class).with(Setup.mcpCommands());
   }
 }

@@ -10,8 +10,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lib.api.ApiOptions;
 import lib.cli.Action;
+import lib.cli.CommandTree;
 import lib.cli.Context;
-import lib.cli.Menu;
 import lib.core.Failure;
 import lib.core.Run;
 import lib.core.Text;
@@ -90,7 +90,7 @@ abstract class EntryCommand extends Action {
 
   /** The flags as the server's own command reads them. */
   CommandLine.ParseResult flags(Context context) {
-    List<Menu> path = context.path();
+    List<CommandTree> path = context.path();
     try {
       return path.get(path.size() - 2).build().parseArgs(serverFlags.toArray(new String[0]));
     } catch (CommandLine.ParameterException e) {

@@ -2,8 +2,8 @@ package lib.cli.setup;
 
 import java.util.List;
 import java.util.Optional;
+import lib.cli.CommandTree;
 import lib.cli.Context;
-import lib.cli.Menu;
 
 /** Hands the set-up commands to the scripts. */
 public final class Setup {
@@ -15,20 +15,22 @@ public final class Setup {
   private Setup() {}
 
   /** The commands that every installable script has. */
-  public static List<Menu> launcher() {
+  public static List<CommandTree> launcher() {
     return List.of(
-        Menu.of("install", LauncherCommand.Install.class),
-        Menu.of("uninstall", LauncherCommand.Uninstall.class));
+        CommandTree.of("install", LauncherCommand.Install.class),
+        CommandTree.of("uninstall", LauncherCommand.Uninstall.class));
   }
 
   /** The commands that only {@code pplx} has. */
-  public static List<Menu> commands() {
-    return List.of(Menu.of("doctor", DoctorCommand.class));
+  public static List<CommandTree> commands() {
+    return List.of(CommandTree.of("doctor", DoctorCommand.class));
   }
 
   /** The commands under {@code mcp}. */
-  public static List<Menu> mcpCommands() {
-    return List.of(Menu.of("config", McpConfigCommand.class), Menu.of("add", McpAddCommand.class));
+  public static List<CommandTree> mcpCommands() {
+    return List.of(
+        CommandTree.of("config", McpConfigCommand.class),
+        CommandTree.of("add", McpAddCommand.class));
   }
 
   public static Optional<Integer> runPlugin(Context context, List<String> arguments) {

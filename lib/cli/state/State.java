@@ -1,27 +1,27 @@
 package lib.cli.state;
 
 import java.util.List;
-import lib.cli.Menu;
+import lib.cli.CommandTree;
 
 /** The commands for what is stored. */
 public final class State {
   private State() {}
 
-  public static List<Menu> commands() {
+  public static List<CommandTree> commands() {
     return List.of(
-        Menu.of(
+        CommandTree.of(
             "history",
             HistoryCommand.class,
-            Menu.of("search", HistoryCommand.Search.class),
-            Menu.of("show", HistoryShowCommand.class),
-            Menu.of("clear", HistoryClearCommand.class)),
-        Menu.of("usage", UsageCommand.class),
-        Menu.of(
+            CommandTree.of("search", HistoryCommand.Search.class),
+            CommandTree.of("show", HistoryShowCommand.class),
+            CommandTree.of("clear", HistoryClearCommand.class)),
+        CommandTree.of("usage", UsageCommand.class),
+        CommandTree.of(
             "config",
             ConfigCommand.class,
-            Menu.of("get", ConfigCommand.Get.class),
-            Menu.of("set", ConfigCommand.Change.class),
-            Menu.of("unset", ConfigCommand.Unset.class),
-            Menu.of("list", ConfigCommand.class)));
+            CommandTree.of("get", ConfigCommand.Get.class),
+            CommandTree.of("set", ConfigCommand.Change.class),
+            CommandTree.of("unset", ConfigCommand.Unset.class),
+            CommandTree.of("list", ConfigCommand.class)));
   }
 }

@@ -3,9 +3,9 @@ package lib.cli.subscription;
 import java.util.ArrayList;
 import java.util.List;
 import lib.cli.BackendCommand;
+import lib.cli.CommandTree;
 import lib.cli.Context;
 import lib.cli.HelpCommand;
-import lib.cli.Menu;
 import lib.cli.Program;
 import lib.cli.VersionCommand;
 import lib.cli.chat.ChatCommand;
@@ -28,11 +28,14 @@ public final class Subscription {
     return new Program(menu("pplx-ui").with(State.commands()), Subscription::backends);
   }
 
-  public static Menu menu(String name) {
-    return Menu.of(name, UiCommand.class)
+  public static CommandTree menu(String name) {
+    return CommandTree.of(name, UiCommand.class)
         .with(Ui.commands())
         .with(BackendCommand.all())
-        .with(List.of(Menu.of("version", VersionCommand.class), Menu.of("help", HelpCommand.class)))
+        .with(
+            List.of(
+                CommandTree.of("version", VersionCommand.class),
+                CommandTree.of("help", HelpCommand.class)))
         .tiedTo(Backends.UI);
   }
 

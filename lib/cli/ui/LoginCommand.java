@@ -6,7 +6,7 @@ import java.util.function.BooleanSupplier;
 import lib.cli.Action;
 import lib.cli.Context;
 import lib.core.Failure;
-import lib.core.Stop;
+import lib.core.StopSignal;
 import lib.host.Host;
 import lib.render.Messages;
 import picocli.CommandLine.Command;
@@ -21,7 +21,7 @@ public final class LoginCommand extends Action {
   @Override
   protected void run(Context context) {
     Host host = context.host();
-    Stop stop = new Stop();
+    StopSignal stop = new StopSignal();
     String account =
         Ui.web(context).login(new Waits(host), stop, isOpen -> awaitPerson(host, isOpen, stop));
     String done = "Signed in as " + account + ".";
@@ -34,7 +34,7 @@ public final class LoginCommand extends Action {
   }
 
   /** Polls, because a blocked read would swallow the next line if the window closed first. */
-  private static void awaitPerson(Host host, BooleanSupplier isOpen, Stop stop) {
+  private static void awaitPerson(Host host, BooleanSupplier isOpen, StopSignal stop) {
     Messages.aside(host, "Sign in to Perplexity in the browser window, then press Enter here.");
     try {
       while (isOpen.getAsBoolean() && (host.in().available() == 0 || host.in().read() != '\n')) {

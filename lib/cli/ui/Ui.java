@@ -2,8 +2,8 @@ package lib.cli.ui;
 
 import java.util.List;
 import lib.api.ApiOptions;
+import lib.cli.CommandTree;
 import lib.cli.Context;
-import lib.cli.Menu;
 import lib.core.Backend;
 import lib.core.Run;
 import lib.host.Host;
@@ -25,8 +25,9 @@ public final class Ui {
             new Waits(host)));
   }
 
-  public static List<Menu> commands() {
-    return List.of(Menu.of("login", LoginCommand.class), Menu.of("logout", LogoutCommand.class));
+  public static List<CommandTree> commands() {
+    return List.of(
+        CommandTree.of("login", LoginCommand.class), CommandTree.of("logout", LogoutCommand.class));
   }
 
   /** The context's own, so that a question after a login finds the browser warm. */

@@ -7,7 +7,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
 /** A request, from any thread, to stop waiting for a run, and perhaps to end the run as well. */
-public final class Stop {
+public final class StopSignal {
   /** Undoes a registration. */
   public interface Registration extends AutoCloseable {
     @Override

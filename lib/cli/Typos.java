@@ -1,8 +1,8 @@
 package lib.cli;
 
 /** Typing slips. */
-final class Slips {
-  private Slips() {}
+final class Typos {
+  private Typos() {}
 
   /** Whether the two are equal but for at most one letter added, dropped, changed or swapped. */
   static boolean isOneAway(String a, String b) {

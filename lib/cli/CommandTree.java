@@ -13,24 +13,27 @@ import picocli.CommandLine.Command;
  *
  * @param backend {@code api} or {@code ui} if everything from here down is tied to that
  */
-public record Menu(
-    String name, Class<? extends Action> action, List<Menu> items, @Nullable String backend) {
-  public static Menu of(String name, Class<? extends Action> action, Menu... items) {
-    return new Menu(name, action, List.of(items), null);
+public record CommandTree(
+    String name,
+    Class<? extends Action> action,
+    List<CommandTree> items,
+    @Nullable String backend) {
+  public static CommandTree of(String name, Class<? extends Action> action, CommandTree... items) {
+    return new CommandTree(name, action, List.of(items), null);
   }
 
-  public Menu with(List<Menu> more) {
-    List<Menu> all = new ArrayList<>(items);
+  public CommandTree with(List<CommandTree> more) {
+    List<CommandTree> all = new ArrayList<>(items);
     all.addAll(more);
-    return new Menu(name, action, List.copyOf(all), backend);
+    return new CommandTree(name, action, List.copyOf(all), backend);
   }
 
-  public Menu tiedTo(String tie) {
-    return new Menu(name, action, items, tie);
+  public CommandTree tiedTo(String tie) {
+    return new CommandTree(name, action, items, tie);
   }
 
-  Optional<Menu> find(String word) {
-    for (Menu item : items) {
+  Optional<CommandTree> find(String word) {
+    for (CommandTree item : items) {
       if (item.name.equals(word)) {
         return Optional.of(item);
       }
