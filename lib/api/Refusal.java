@@ -81,8 +81,9 @@ final class Refusal extends Exception {
       default ->
           status / 100 == 4
               ? Failure.failed(
-                  "Perplexity refused the request" + detail,
-                  "Check the model and options; --dry-run shows what is sent.")
+                      "Perplexity refused the request" + detail,
+                      "Check the model and options; --dry-run shows what is sent.")
+                  .because(lib.core.Reason.BAD_REQUEST)
               : Failure.failed("Perplexity did not answer" + detail, "Try again later.");
     };
   }

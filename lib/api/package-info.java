@@ -3,6 +3,7 @@
 //SOURCES AgentRun.java
 //SOURCES ApiBackend.java
 //SOURCES ApiOptions.java
+//SOURCES ApiPages.java
 //SOURCES ApiSearch.java
 //SOURCES Blocking.java
 //SOURCES Call.java

@@ -21,6 +21,7 @@
 //SOURCES Money.java
 //SOURCES Names.java
 //SOURCES Numbering.java
+//SOURCES PageReader.java
 //SOURCES Question.java
 //SOURCES Reason.java
 //SOURCES Recency.java

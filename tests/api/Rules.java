@@ -101,6 +101,36 @@ final class Rules {
     filters(body);
   }
 
+  static void context(Json body, int maxUrls) {
+    only(
+        body,
+        "urls formats highlights max_age_seconds cache_only timeout_ms if_modified_since"
+            + " snapshot_as_of");
+    var urls = body.get("urls").items();
+    require(!urls.isEmpty() && urls.size() <= maxUrls, "urls must hold 1 to " + maxUrls + " URLs");
+    require(urls.stream().allMatch(url -> url.textOrNull() != null), "urls must be strings");
+    body.get("formats")
+        .items()
+        .forEach(format -> matches(format, "markdown|html|links|highlights", "unsupported format"));
+    var highlights = body.get("highlights");
+    require(
+        highlights.isPresent() == body.get("formats").texts().contains("highlights"),
+        "highlights goes with the format of that name");
+    only(highlights, "query max_tokens_per_url");
+    var query = highlights.get("query").text();
+    require(
+        !highlights.isPresent()
+            || (!query.isEmpty() && query.codePointCount(0, query.length()) <= 1024),
+        "highlights.query must have 1 to 1024 characters");
+    range(body.get("max_age_seconds"), 0, 63_072_000, "max_age_seconds");
+    range(body.get("timeout_ms"), 1, 110_000, "timeout_ms");
+    long maxAge = body.get("max_age_seconds").number(172_800);
+    require(!body.get("cache_only").isTrue() || maxAge > 0, "cache_only needs a max_age_seconds");
+    require(
+        !body.get("if_modified_since").isPresent() || (urls.size() == 1 && maxAge == 0),
+        "if_modified_since needs one URL and a max_age_seconds of 0");
+  }
+
   private static void input(Json item, Set<String> calls) {
     switch (item.get("type").text()) {
       case "function_call" -> {

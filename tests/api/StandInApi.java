@@ -51,6 +51,9 @@ public final class StandInApi implements AutoCloseable {
 
   public volatile Duration searchDelay = Duration.ZERO;
 
+  /** The pages that {@code /v1/context} can read. */
+  public final StandInPages pages = new StandInPages();
+
   private final ServerSocket server;
   private final Queue<Exchange> requests = new ConcurrentLinkedQueue<>();
   private final Queue<Script> scripts = new ConcurrentLinkedQueue<>();
@@ -194,6 +197,8 @@ public final class StandInApi implements AutoCloseable {
       visit(exchange, runs.get(run.group(2)), run.group(4));
     } else if (exchange.toString().equals("POST /search")) {
       search(exchange);
+    } else if (exchange.toString().equals("POST /v1/context")) {
+      exchange.reply(pages.read(exchange.json()));
     } else if (exchange.toString().equals("GET /v1/models")) {
       exchange.reply(
           Json.object(
