@@ -58,8 +58,13 @@ final class Call {
     cancelled.complete(true);
   }
 
+  /** Ends the wait as if time had run out, for a client whose connection broke. */
+  void stopWaiting() {
+    cancelled.complete(false);
+  }
+
   boolean isCancelled() {
-    return cancelled.isDone();
+    return cancelled.getNow(false);
   }
 
   void send(Object message) {

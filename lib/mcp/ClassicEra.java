@@ -21,6 +21,13 @@ import reactor.core.publisher.Mono;
  * the one with sessions never answers a client that leaves out {@code notifications/initialized}.
  */
 final class ClassicEra implements Era {
+  static final List<String> VERSIONS =
+      List.of(
+          ProtocolVersions.MCP_2024_11_05,
+          ProtocolVersions.MCP_2025_03_26,
+          ProtocolVersions.MCP_2025_06_18,
+          ProtocolVersions.MCP_2025_11_25);
+
   private final Port port = new Port();
 
   /** Where the SDK plugs its server in. */
@@ -34,11 +41,7 @@ final class ClassicEra implements Era {
 
     @Override
     public List<String> protocolVersions() {
-      return List.of(
-          ProtocolVersions.MCP_2024_11_05,
-          ProtocolVersions.MCP_2025_03_26,
-          ProtocolVersions.MCP_2025_06_18,
-          ProtocolVersions.MCP_2025_11_25);
+      return VERSIONS;
     }
 
     @Override

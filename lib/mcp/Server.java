@@ -5,14 +5,16 @@ import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import lib.client.Client;
 import lib.core.Backend;
 import lib.core.WebSearch;
 import lib.host.Host;
 import lib.host.Shutdown;
 import lib.host.Terminal;
+import lib.host.Threads;
 
-/** One MCP server on the host's standard input and output. */
+/** One MCP server, on standard input and output or on HTTP. */
 public final class Server {
   static final String NAME = "pplx";
 
@@ -27,7 +29,7 @@ public final class Server {
   private final Options options;
   private final Log log;
   private final Works works;
-  private final Stdio stdio;
+  private final Dispatcher dispatcher;
 
   /** Refuses a backend's name that is wrong, and touches no backend. */
   public Server(Host host, Client client, WebSearch search, Options options, Log log) {
@@ -46,7 +48,7 @@ public final class Server {
             new AnswerTools(new Routing(host, client, options), works),
             new RankedSearch(client, search),
             new Listings(client, options));
-    stdio = new Stdio(host, new Toolbox(host, client.settings(), tools, log), options.limit());
+    dispatcher = new Dispatcher(new Toolbox(host, client.settings(), tools, log), options.limit());
   }
 
   /** The SDK's log would quote questions, and looking for a logger would open every jar. */
@@ -64,14 +66,31 @@ public final class Server {
         log.warn("This is an MCP server, for a client to start. Ctrl-D ends it.");
       }
       // Not before, or on a small machine the handshake would wait for the processor.
-      stdio.serve(() -> Thread.ofPlatform().daemon().name("mcp-prepare").start(this::prepare));
+      new StdioTransport(host, dispatcher)
+          .serve(() -> Thread.ofPlatform().daemon().name("mcp-prepare").start(this::prepare));
       end(LAST_REPLIES);
+    }
+  }
+
+  /** Serves until the process is told to end, and then treats open calls as {@link #serve} does. */
+  public void serveHttp(ListenAddress address) {
+    silenceSdk();
+    HttpTransport http = new HttpTransport(host, address, options.limit(), dispatcher, log);
+    CompletableFuture<Void> ended = new CompletableFuture<>();
+    try (var _ =
+        Shutdown.onExit(() -> {
+          http.stop(() -> end(Duration.ZERO));
+          ended.complete(null);
+        })) {
+      http.start();
+      prepare();
+      Threads.await(ended);
     }
   }
 
   private void end(Duration grace) {
     long deadline = System.nanoTime() + CLEAN_UP.toNanos();
-    stdio.end(grace, deadline);
+    dispatcher.end(host.ticker().in(grace), host.ticker().in(CLEAN_UP));
     works.leaveAll(deadline);
   }
 

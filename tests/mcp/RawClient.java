@@ -78,15 +78,26 @@ public final class RawClient implements AutoCloseable {
     if (modern) {
       request("server/discover", Map.of()).result();
     } else {
-      var hello =
-          Json.object(
-              "protocolVersion", version,
-              "capabilities", Map.of(),
-              "clientInfo", Json.object("name", "raw", "version", "1"));
-      request("initialize", hello).result();
+      request("initialize", hello(version)).result();
       tell("notifications/initialized", Map.of());
     }
     return this;
+  }
+
+  static Map<String, Object> hello(String version) {
+    return Json.with("protocolVersion", version)
+        .with("capabilities", Map.of())
+        .with("clientInfo", Json.object("name", "raw", "version", "1"));
+  }
+
+  static Map<String, Object> withModernMeta(Map<String, Object> params) {
+    var meta =
+        Json.with("io.modelcontextprotocol/protocolVersion", MODERN)
+            .with("io.modelcontextprotocol/clientCapabilities", Map.of());
+    meta.putAll(new Json(params.get("_meta")).fields());
+    var all = new LinkedHashMap<>(params);
+    all.put("_meta", meta);
+    return all;
   }
 
   public List<Json> tools() {
@@ -103,17 +114,7 @@ public final class RawClient implements AutoCloseable {
   }
 
   public Pending request(String method, Map<String, Object> params) {
-    var all = new LinkedHashMap<>(params);
-    if (modern) {
-      var meta =
-          Json.object(
-              "io.modelcontextprotocol/protocolVersion",
-              MODERN,
-              "io.modelcontextprotocol/clientCapabilities",
-              Map.of());
-      meta.putAll(new Json(params.get("_meta")).fields());
-      all.put("_meta", meta);
-    }
+    var all = modern ? withModernMeta(params) : params;
     var pending = new Pending(ids.incrementAndGet(), new CompletableFuture<>());
     open.put(pending.id(), pending.reply());
     write(Json.object("jsonrpc", "2.0", "id", pending.id(), "method", method, "params", all));

@@ -28,6 +28,7 @@ abstract class WithServer extends WithApi {
   static final JsonSchemaValidator VALIDATOR = validator();
 
   private final List<RawClient> started = new ArrayList<>();
+  private final List<ListeningServer> listening = new ArrayList<>();
 
   private static JsonSchemaValidator validator() {
     Server.silenceSdk();
@@ -44,6 +45,15 @@ abstract class WithServer extends WithApi {
     return kept(new RawClient(new InProcess(pplx, arguments))).connect(RawClient.CLASSIC);
   }
 
+  /** The real process, listening on a free port. */
+  ListeningServer listen(String... flags) {
+    var arguments = Stream.concat(Stream.of("--http", "0"), Stream.of(flags));
+    var server =
+        new ListeningServer(pplx.builder(pplx.command("mcp", arguments.toArray(String[]::new))));
+    listening.add(server);
+    return server;
+  }
+
   private RawClient kept(RawClient client) {
     started.add(client);
     return client;
@@ -51,6 +61,7 @@ abstract class WithServer extends WithApi {
 
   @AfterEach
   void stopServers() {
+    listening.forEach(ListeningServer::close);
     started.forEach(RawClient::close);
     started.forEach(client -> assertEquals(List.of(), client.strays()));
   }

@@ -1,6 +1,8 @@
 package lib.cli.mcp;
 
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import lib.api.ApiOptions;
 import lib.api.ApiSearch;
 import lib.cli.Action;
@@ -11,9 +13,11 @@ import lib.core.Failure;
 import lib.core.Run;
 import lib.core.Source;
 import lib.host.Host;
+import lib.mcp.ListenAddress;
 import lib.mcp.Log;
 import lib.mcp.Options;
 import lib.mcp.Server;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -21,7 +25,7 @@ import picocli.CommandLine.Option;
 /** {@code mcp}. */
 @Command(
     addMethodSubcommands = false,
-    description = "Serve Perplexity to an MCP client, over standard input and output.")
+    description = "Serve Perplexity to an MCP client, over standard input and output or over HTTP.")
 public final class McpCommand extends Action {
   private static final int LONGEST_WAIT_SECONDS = 86_400;
 
@@ -39,12 +43,31 @@ public final class McpCommand extends Action {
       description = "The longest that a call takes; get_result collects the rest. Default: 45.")
   double waitSeconds = 45;
 
+  @Option(
+      names = "--http",
+      paramLabel = "[HOST:]PORT",
+      description =
+          "Serve Streamable HTTP at /mcp, on 127.0.0.1 unless HOST is given. Clients send the token"
+              + " in PPLX_MCP_TOKEN, or else in PPLX_HOME/mcp-token.")
+  @Nullable String http;
+
+  @Option(
+      names = "--allow-host",
+      paramLabel = "NAME",
+      split = ",",
+      description =
+          "With --http: another name by which clients reach the server, such as a proxy's.")
+  List<String> aliases = new ArrayList<>();
+
   @Override
   protected void run(Context context) {
     if (!(waitSeconds > 0 && waitSeconds <= LONGEST_WAIT_SECONDS)) {
       throw Failure.usage(
           "--wait must be over 0 and at most " + LONGEST_WAIT_SECONDS + " seconds.",
           "Keep it under the client's own time limit, which is often 60.");
+    }
+    if (http == null && !aliases.isEmpty()) {
+      throw Failure.usage("--allow-host needs --http.", "Add --http PORT, or leave it out.");
     }
     Host host = context.host();
     Options options =
@@ -57,7 +80,12 @@ public final class McpCommand extends Action {
       ApiOptions usual = ApiOptions.DEFAULT;
       ApiOptions api = new ApiOptions(usual.timeout(), usual.maxRetries(), 0, null, log::debug);
       Client client = context.client(Run.Origin.MCP, api);
-      new Server(host, client, ApiSearch.impatient(host, api), options, log).serve();
+      Server server = new Server(host, client, ApiSearch.impatient(host, api), options, log);
+      if (http == null) {
+        server.serve();
+      } else {
+        server.serveHttp(ListenAddress.parse(http, aliases));
+      }
     }
   }
 }

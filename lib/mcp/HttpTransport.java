@@ -1,0 +1,270 @@
+package lib.mcp;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import io.modelcontextprotocol.modern.JsonRpc;
+import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import lib.core.Failure;
+import lib.host.Host;
+import lib.host.Json;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Streamable HTTP for both eras, on the JDK's server. The SDK has only servlets, of which none
+ * serves both eras and the classic ones ignore cancellation.
+ */
+final class HttpTransport {
+  private static final String PATH = "/mcp";
+  private static final int MAX_CONNECTIONS = 1024;
+  private static final Duration TIME_TO_SEND = Duration.ofSeconds(30);
+  private static final Duration TIME_TO_READ = Duration.ofSeconds(60);
+
+  /** The second write to a closed connection fails, so a cancel is seen within twice this. */
+  private static final Duration KEEP_ALIVE = Duration.ofMillis(250);
+
+  private final Dispatcher dispatcher;
+  private final Log log;
+  private final HttpGuard guard;
+  private final HttpSessions sessions = new HttpSessions();
+  private final HttpServer server;
+  private final Map<String, Object> announcement;
+  private volatile boolean stopping;
+
+  /** Takes the port, and answers nothing until {@link #start}. */
+  HttpTransport(
+      Host host, ListenAddress address, Duration longestCall, Dispatcher dispatcher, Log log) {
+    this.dispatcher = dispatcher;
+    this.log = log;
+    BearerToken token = BearerToken.of(host);
+    guard = new HttpGuard(address, token);
+    setLimits(longestCall);
+    try {
+      server =
+          HttpServer.create(new InetSocketAddress(address.host(), address.port()), MAX_CONNECTIONS);
+    } catch (IOException e) {
+      throw Failure.setup(
+              "Cannot listen on "
+                  + address.host()
+                  + ":"
+                  + address.port()
+                  + ": "
+                  + e.getMessage()
+                  + ".",
+              "Choose a free port, on an address of this machine.")
+          .causedBy(e);
+    }
+    announcement =
+        Json.with("url", "http://" + address.host() + ":" + server.getAddress().getPort() + PATH)
+            .with("token_in", token.source());
+  }
+
+  /** The JDK's server is set up by properties alone. One that the user has set is left as it is. */
+  private static void setLimits(Duration longestCall) {
+    Map.of(
+            "jdk.httpserver.maxConnections",
+            MAX_CONNECTIONS,
+            // Past this number it would close a connection that its client is about to use again.
+            "sun.net.httpserver.maxIdleConnections",
+            MAX_CONNECTIONS,
+            "sun.net.httpserver.maxReqHeaderSize",
+            32 << 10,
+            "sun.net.httpserver.maxReqTime",
+            TIME_TO_SEND.toSeconds(),
+            "sun.net.httpserver.maxRspTime",
+            longestCall.plus(TIME_TO_READ).toSeconds(),
+            // A client that is still sending would get a reset in place of its refusal.
+            "sun.net.httpserver.drainAmount",
+            4L * Dispatcher.MAX_MESSAGE_BYTES,
+            "sun.net.httpserver.nodelay",
+            true)
+        .forEach((name, value) -> System.getProperties().putIfAbsent(name, value.toString()));
+  }
+
+  void start() {
+    server.setExecutor(Thread::startVirtualThread);
+    server.createContext("/", this::serve);
+    server.start();
+    log.record(Log.Level.INFO, "server.listening", announcement);
+    if (!server.getAddress().getAddress().isLoopbackAddress()) {
+      log.warn("Other machines can reach this server, and HTTP hides nothing. Put TLS in front.");
+    }
+  }
+
+  /** Refuses further requests, ends the open calls, and tells their clients before it closes. */
+  void stop(Runnable endCalls) {
+    stopping = true;
+    endCalls.run();
+    server.stop(1);
+  }
+
+  private void serve(HttpExchange exchange) throws IOException {
+    try (exchange) {
+      HttpReply reply = new HttpReply(exchange);
+      try {
+        guard.check(exchange);
+        route(exchange, reply);
+      } catch (HttpRefusal refusal) {
+        log.record(
+            Log.Level.DEBUG,
+            "http.refused",
+            Json.with("status", refusal.status()).with("message", refusal.getMessage()));
+        refuse(exchange, reply, refusal);
+      }
+    }
+  }
+
+  private void refuse(HttpExchange exchange, HttpReply reply, HttpRefusal refusal)
+      throws IOException {
+    if (exchange.getRequestMethod().equals("HEAD")) {
+      exchange.sendResponseHeaders(refusal.status(), -1);
+    } else {
+      reply.response(refusal.status(), dispatcher.encode(refusal.response()));
+    }
+  }
+
+  private void route(HttpExchange exchange, HttpReply reply) throws HttpRefusal, IOException {
+    String path = exchange.getRequestURI().getPath();
+    if (!PATH.equals(path) && !(PATH + "/").equals(path)) {
+      throw new HttpRefusal(404, "The server is at " + PATH + ".");
+    }
+    if (exchange.getRequestMethod().equals("POST")) {
+      post(exchange, reply);
+      return;
+    }
+    String session = exchange.getRequestMethod().equals("DELETE") ? session(exchange) : null;
+    if (session == null) {
+      exchange.getResponseHeaders().set("Allow", "POST");
+      throw new HttpRefusal(405, "Send each message with POST.");
+    }
+    sessions.end(session);
+    dispatcher.endSession(session);
+    exchange.sendResponseHeaders(200, -1);
+  }
+
+  private void post(HttpExchange exchange, HttpReply reply) throws HttpRefusal, IOException {
+    JsonRpc.JSONRPCMessage message = read(exchange);
+    if (message instanceof JsonRpc.JSONRPCRequest request) {
+      answer(request, exchange, reply);
+      return;
+    }
+    String session = session(exchange);
+    if (session != null && message instanceof JsonRpc.JSONRPCNotification notification) {
+      dispatcher.hear(notification, session);
+    }
+    exchange.sendResponseHeaders(202, -1);
+  }
+
+  private JsonRpc.JSONRPCMessage read(HttpExchange exchange) throws HttpRefusal, IOException {
+    String type =
+        Objects.requireNonNullElse(exchange.getRequestHeaders().getFirst("Content-Type"), "");
+    if (!type.split(";", -1)[0].strip().equalsIgnoreCase("application/json")) {
+      throw new HttpRefusal(415, "The Content-Type must be application/json.");
+    }
+    int most = Dispatcher.MAX_MESSAGE_BYTES;
+    // The JDK has already refused a length that is no number.
+    String length = exchange.getRequestHeaders().getFirst("Content-Length");
+    byte[] body =
+        length != null && Long.parseLong(length) > most
+            ? null
+            : exchange.getRequestBody().readNBytes(most + 1);
+    if (body == null || body.length > most) {
+      exchange.getResponseHeaders().set("Connection", "close");
+      throw new HttpRefusal(413, "The message is over 16 MiB.");
+    }
+    try {
+      JsonRpc.JSONRPCMessage message = dispatcher.parse(body);
+      if (message == null) {
+        throw new HttpRefusal(
+            400, Dispatcher.error(null, ErrorCodes.PARSE_ERROR, "The body is empty."));
+      }
+      return message;
+    } catch (Dispatcher.BadMessage bad) {
+      throw new HttpRefusal(400, bad.response());
+    }
+  }
+
+  private void answer(JsonRpc.JSONRPCRequest request, HttpExchange exchange, HttpReply reply)
+      throws HttpRefusal, IOException {
+    boolean isModern = ProtocolHeaders.checkIsModern(exchange.getRequestHeaders(), request);
+    String session = null;
+    if (!isModern && request.method().equals("initialize")) {
+      exchange.getResponseHeaders().set(HttpSessions.HEADER, sessions.begin());
+    } else if (!isModern) {
+      session = session(exchange);
+    }
+    refuseIfStopping(request);
+    // The tool's thread only queues, so a client that reads slowly holds up nothing but its reply.
+    BlockingQueue<Object> messages = new LinkedBlockingQueue<>();
+    Call call = dispatcher.dispatch(request, isModern, session, messages::add);
+    try {
+      while (!relay(messages, reply, isModern)) {
+        if (call.isCancelled()) {
+          refuseIfStopping(request);
+          reply.noResponse();
+          return;
+        }
+      }
+    } catch (IOException clientLeft) {
+      if (isModern) {
+        call.cancel();
+      } else {
+        call.stopWaiting();
+      }
+      throw clientLeft;
+    }
+  }
+
+  /** Passes on the call's next message or a keep-alive, and says whether that was the response. */
+  private boolean relay(BlockingQueue<Object> messages, HttpReply reply, boolean isModern)
+      throws IOException {
+    Object message;
+    try {
+      message = messages.poll(KEEP_ALIVE.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      throw new InterruptedIOException();
+    }
+    if (message == null) {
+      reply.keepAlive();
+      return false;
+    }
+    if (message instanceof JsonRpc.JSONRPCNotification) {
+      reply.notification(dispatcher.encode(message));
+      return false;
+    }
+    reply.response(isModern ? modernStatus(message) : 200, dispatcher.encode(message));
+    return true;
+  }
+
+  /** A classic client would take a 404 for the end of its session, so it always gets 200. */
+  private static int modernStatus(Object message) {
+    if (!(message instanceof JsonRpc.JSONRPCResponse response) || response.error() == null) {
+      return 200;
+    }
+    return switch (response.error().code()) {
+      case ErrorCodes.METHOD_NOT_FOUND -> 404;
+      case ErrorCodes.INTERNAL_ERROR -> 200;
+      default -> 400;
+    };
+  }
+
+  private void refuseIfStopping(JsonRpc.JSONRPCRequest request) throws HttpRefusal {
+    if (stopping) {
+      throw new HttpRefusal(
+          503,
+          Dispatcher.error(request.id(), ErrorCodes.INTERNAL_ERROR, "The server is stopping."));
+    }
+  }
+
+  private @Nullable String session(HttpExchange exchange) throws HttpRefusal {
+    return sessions.checked(exchange.getRequestHeaders().getFirst(HttpSessions.HEADER));
+  }
+}
