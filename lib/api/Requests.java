@@ -8,7 +8,6 @@ import java.util.Map;
 import lib.core.Attachment;
 import lib.core.Conversation;
 import lib.core.Filters;
-import lib.core.Markers;
 import lib.core.Message;
 import lib.core.Question;
 import lib.core.Source;
@@ -104,10 +103,7 @@ final class Requests {
       input.add(message("system", question.system()));
     }
     for (Message turn : thread) {
-      // A marker that the model copied from an earlier answer would name one of the new sources.
-      String text = turn.content();
-      boolean cites = turn.role().equals("assistant");
-      input.add(message(turn.role(), cites ? new Markers((_, _) -> "").finish(text) : text));
+      input.add(message(turn.role(), turn.content()));
     }
     for (Message turn : question.messages()) {
       input.add(message(turn.role(), turn.content()));

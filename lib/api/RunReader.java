@@ -4,18 +4,18 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import lib.core.Answer;
+import lib.core.AnswerText;
 import lib.core.Backend;
+import lib.core.Citation;
 import lib.core.Events;
 import lib.core.Failure;
 import lib.core.Handle;
 import lib.core.Mode;
-import lib.core.Numbering;
+import lib.core.Sources;
 import lib.core.Text;
 import lib.core.Tool;
 import lib.host.Json;
@@ -42,8 +42,8 @@ final class RunReader {
   private final Map<String, String> facts;
   private final Events events;
   private final String key;
-  private final Numbering numbering = new Numbering();
-  private final Set<Long> resultIds = new HashSet<>();
+  private final AnswerText streamedText = new AnswerText();
+  private final Sources sources = new Sources();
   private @Nullable String id;
   private boolean announced;
   private long cursor = -1;
@@ -200,7 +200,7 @@ final class RunReader {
     }
     String item = event.get("item_id").text();
     String settled =
-        numbering.feed(message == null || message.equals(item) ? more : BETWEEN_MESSAGES + more);
+        streamedText.feed(message == null || message.equals(item) ? more : BETWEEN_MESSAGES + more);
     message = item;
     if (!settled.isEmpty()) {
       events.text(settled);
@@ -209,10 +209,21 @@ final class RunReader {
 
   private void results(Json holder) {
     for (Json result : holder.get("results").items()) {
-      long number = result.get("id").number(-1);
-      resultIds.add(number);
-      numbering.add(
-          number < 0 ? null : (int) number, result.get("title").text(), result.get("url").text());
+      page(result);
+      // A result of the finance tool names the pages that its figures come from.
+      for (Json source : result.get("sources").items()) {
+        if (source.isObject()) {
+          page(source);
+        } else {
+          String title =
+              result.get("category").text()
+                  + " "
+                  + String.join(", ", result.get("tickers").texts());
+          sources.add(
+              new Citation(
+                  Sources.NO_ID, title.strip(), source.text(), result.get("content").text(), ""));
+        }
+      }
     }
   }
 
@@ -245,7 +256,8 @@ final class RunReader {
                   "Ask again."))
           .spent(cost);
     }
-    Numbering.Cited cited = numbering.finish(facts.containsKey(SCHEMA) ? "" : text);
+    Sources.Cited prose = sources.cite(text);
+    Sources.Cited cited = facts.containsKey(SCHEMA) ? StructuredText.clean(text, prose) : prose;
     List<String> notes = new ArrayList<>(cited.notes());
     if (status.equals("incomplete")) {
       notes.add(
@@ -274,11 +286,9 @@ final class RunReader {
       notes.add(
           "Perplexity no longer had this thread, so its text was sent again, without any files.");
     }
-    String shown =
-        facts.containsKey(SCHEMA) ? StructuredText.clean(text, resultIds, notes) : cited.text();
     Mode mode = Mode.parse(facts.getOrDefault(MODE, isBackground() ? "research" : "search"));
     return new Answer(
-        shown,
+        cited.text(),
         cited.citations(),
         mode,
         model,
@@ -286,7 +296,8 @@ final class RunReader {
         Objects.requireNonNullElse(id, ""),
         cost,
         notes,
-        calls);
+        calls,
+        cited.reasoning());
   }
 
   /** Returns the text, and gathers the sources and the calls of our own tool. */
@@ -294,7 +305,7 @@ final class RunReader {
     List<String> messages = new ArrayList<>();
     for (Json item : response.get("output").items()) {
       switch (item.get("type").text()) {
-        case "search_results" -> results(item);
+        case "search_results", "people_search_results", "finance_results" -> results(item);
         case "fetch_url_results" -> item.get("contents").items().forEach(this::page);
         case "message" -> {
           List<String> parts = new ArrayList<>();
@@ -327,6 +338,13 @@ final class RunReader {
   }
 
   private void page(Json page) {
-    numbering.add(null, page.get("title").text(), page.get("url").text());
+    String date = page.get("date").text();
+    sources.add(
+        new Citation(
+            Math.clamp(page.get("id").number(Sources.NO_ID), Sources.NO_ID, Integer.MAX_VALUE),
+            page.get("title").text(),
+            page.get("url").text(),
+            page.get("snippet").text(),
+            date.isEmpty() ? page.get("last_updated").text() : date));
   }
 }

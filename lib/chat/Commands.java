@@ -15,6 +15,7 @@ import lib.core.Backend;
 import lib.core.Choice;
 import lib.core.Citation;
 import lib.core.Failure;
+import lib.core.ListedSource;
 import lib.core.Mode;
 import lib.core.ModelNames;
 import lib.core.Source;
@@ -191,7 +192,7 @@ final class Commands {
       return;
     }
     List<Citation> sources = transcript.last().map(Answer::citations).orElse(List.of());
-    sources.forEach(source -> host.out().print(source.line() + "\n"));
+    ListedSource.of(sources).forEach(source -> host.out().print(source.line() + "\n"));
     Messages.aside(
         host,
         (sources.isEmpty() ? "There are no sources to show. " : "")

@@ -7,14 +7,14 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import lib.core.Citation;
-import lib.core.Numbering;
+import lib.core.Sources;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An answer as the app's Copy button writes it: Markdown, then perhaps a heading in the app's
  * language and a line for each source. It is read by shape, so that any language works.
  *
- * @param sources under the numbers that the text cites them by; 0 for one that it cannot cite
+ * @param sources under the numbers that the text cites them by, or {@link Sources#NO_ID}
  */
 public record Copied(String text, List<Citation> sources) {
   private static final Pattern NUMBERED =
@@ -111,10 +111,9 @@ public record Copied(String text, List<Citation> sources) {
     return String.join("\n", lines.stream().dropWhile(String::isBlank).toList()).stripTrailing();
   }
 
-  /** The text with its markers final. */
-  public Numbering.Cited cited() {
-    Numbering numbering = new Numbering();
-    sources.forEach(s -> numbering.add(s.index() > 0 ? s.index() : null, s.title(), s.url()));
-    return numbering.finish(text);
+  public Sources.Cited cited() {
+    Sources all = new Sources();
+    sources.forEach(all::add);
+    return all.cite(text);
   }
 }

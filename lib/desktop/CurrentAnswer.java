@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import lib.core.Citation;
 import lib.core.Failure;
+import lib.core.Sources;
 import lib.core.Text;
 import lib.mac.Element;
 import org.jspecify.annotations.Nullable;
@@ -287,7 +288,9 @@ final class CurrentAnswer {
 
   private static List<Citation> links(Screen screen) {
     return screen.all(e -> Copied.isUrl(e.get(Element.Attribute.URL))).stream()
-        .map(e -> new Citation(0, Text.oneLine(Screen.words(e)), e.get(Element.Attribute.URL)))
+        .map(e ->
+            new Citation(
+                Sources.NO_ID, Text.oneLine(Screen.words(e)), e.get(Element.Attribute.URL)))
         .toList();
   }
 }

@@ -27,8 +27,8 @@ import lib.core.Failure;
 import lib.core.Feature;
 import lib.core.Handle;
 import lib.core.Mode;
-import lib.core.Numbering;
 import lib.core.Question;
+import lib.core.Sources;
 import lib.core.StopSignal;
 import lib.core.Text;
 import lib.host.Host;
@@ -143,7 +143,7 @@ public final class DesktopBackend implements Backend {
           } finally {
             visit.tidyUp();
           }
-          Numbering.Cited cited = copied.cited();
+          Sources.Cited cited = copied.cited();
           visit.notes.addAll(cited.notes());
           if (cited.citations().isEmpty()) {
             visit.notes.add("The answer came with no sources.");
@@ -157,7 +157,8 @@ public final class DesktopBackend implements Backend {
               ticket.id(),
               null,
               List.copyOf(visit.notes),
-              List.of());
+              List.of(),
+              cited.reasoning());
         });
   }
 

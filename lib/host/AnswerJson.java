@@ -11,12 +11,16 @@ import lib.core.Mode;
 public final class AnswerJson {
   private AnswerJson() {}
 
-  /** Mutable, so that a caller can add its own keys. */
+  /** Mutable, so that a caller can add its own keys. The reasoning is there for saved runs. */
   public static Map<String, Object> of(Answer answer) {
     List<Object> citations = new ArrayList<>();
     for (Citation citation : answer.citations()) {
       citations.add(
-          Json.object("index", citation.index(), "title", citation.title(), "url", citation.url()));
+          Json.with("index", citation.index())
+              .with("title", citation.title())
+              .with("url", citation.url())
+              .with("snippet", citation.snippet().isEmpty() ? null : citation.snippet())
+              .with("date", citation.date().isEmpty() ? null : citation.date()));
     }
     return Json.object(
         "answer", answer.text(),
@@ -26,7 +30,8 @@ public final class AnswerJson {
         "backend", answer.backend(),
         "id", answer.id(),
         "cost_usd", answer.costUsd(),
-        "notes", answer.notes());
+        "notes", answer.notes(),
+        "reasoning", answer.reasoning().isEmpty() ? null : answer.reasoning());
   }
 
   public static Answer read(Json json) {
@@ -34,7 +39,11 @@ public final class AnswerJson {
     for (Json item : json.get("citations").items()) {
       citations.add(
           new Citation(
-              (int) item.get("index").number(0), item.get("title").text(), item.get("url").text()));
+              (int) item.get("index").number(0),
+              item.get("title").text(),
+              item.get("url").text(),
+              item.get("snippet").text(),
+              item.get("date").text()));
     }
     return new Answer(
         json.get("answer").text(),
@@ -45,6 +54,7 @@ public final class AnswerJson {
         json.get("id").text(),
         json.get("cost_usd").decimalOrNull(),
         json.get("notes").texts(),
-        List.of());
+        List.of(),
+        json.get("reasoning").text());
   }
 }

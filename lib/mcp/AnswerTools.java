@@ -7,11 +7,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
 import lib.core.Answer;
-import lib.core.Citation;
 import lib.core.Failure;
 import lib.core.Filters;
 import lib.core.Mode;
-import lib.core.Money;
 import lib.core.Question;
 import lib.core.Run;
 import lib.core.Text;
@@ -143,19 +141,9 @@ final class AnswerTools {
     works.delivered(work);
     Pages.Page page = pages.get(number - 1);
     Map<String, Object> data = Json.object("status", COMPLETED);
-    data.putAll(
-        AnswerJson.of(
-            new Answer(
-                page.text(),
-                page.sources(),
-                answer.mode(),
-                answer.model(),
-                answer.backend(),
-                answer.id(),
-                answer.costUsd(),
-                answer.notes(),
-                List.of())));
-    String text = markdown(answer, page);
+    Answer part = answer.part(page.text(), page.sources());
+    data.putAll(AnswerJson.of(part));
+    String text = part.markdownInFull();
     if (pages.size() > 1) {
       String next =
           number == pages.size()
@@ -176,21 +164,6 @@ final class AnswerTools {
             "status", COMPLETED,
             "id", answer.id(),
             "backend", answer.backend()));
-  }
-
-  private static String markdown(Answer answer, Pages.Page page) {
-    StringBuilder text = new StringBuilder(page.text().stripTrailing());
-    text.append(page.sources().isEmpty() ? "" : "\n\nSources:");
-    for (Citation source : page.sources()) {
-      text.append('\n').append(source.line());
-    }
-    text.append(notes(answer.notes())).append("\n\nid: ").append(answer.id());
-    text.append(" · ").append(answer.backend()).append(" · ").append(answer.mode());
-    text.append(" · ").append(Text.oneLine(answer.model()));
-    if (answer.costUsd() != null) {
-      text.append(" · ").append(Money.format(answer.costUsd()));
-    }
-    return text.toString();
   }
 
   private static String notes(List<String> notes) {

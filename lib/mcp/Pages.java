@@ -6,9 +6,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
+import java.util.stream.Collectors;
 import lib.core.Answer;
 import lib.core.Citation;
-import lib.core.Markers;
+import lib.core.Marker;
 
 /** Cuts a long answer into pages that join to the original, each with the sources that it cites. */
 public final class Pages {
@@ -17,7 +18,10 @@ public final class Pages {
 
   private static final int LONGEST_MARKER = "[web: 99999]".length();
 
-  /** A stretch of the text. An answer that cites nothing has all its sources on each. */
+  /**
+   * A stretch of the text, and its sources without their snippets. An answer that cites nothing has
+   * all its sources on each.
+   */
   public record Page(String text, List<Citation> sources) {}
 
   private Pages() {}
@@ -25,45 +29,29 @@ public final class Pages {
   /** At least one page, none over {@code size} characters. */
   public static List<Page> of(Answer answer, int size) {
     String text = answer.text();
+    List<Citation> cited = answer.cited().stream().map(Citation::withoutSnippet).toList();
     if (text.length() <= size) {
-      return List.of(new Page(text, answer.citedIn(text)));
+      return List.of(new Page(text, cited));
     }
-    // Only the whole text shows what is code, so markers are found there, and flagged in place.
-    Queue<List<Integer>> markers = new ArrayDeque<>();
-    String flagged = new Markers(flagging(markers)).finish(text.replace("[web:", "[web;"));
+    // Only the whole text shows what is code, so the markers are found there.
+    Queue<Marker> markers = new ArrayDeque<>(Marker.in(text));
+    Set<Integer> indexes = cited.stream().map(Citation::index).collect(Collectors.toSet());
+    boolean citesNone =
+        markers.stream().flatMap(marker -> marker.numbers().stream()).noneMatch(indexes::contains);
     List<Page> pages = new ArrayList<>();
-    List<Citation> everywhere = answer.citedIn("");
     int start = 0;
     while (start < text.length()) {
       int end = end(text, start, size);
-      Set<Integer> cited = new HashSet<>();
-      for (int i = start; i < end; i++) {
-        if (flagged.charAt(i) == '{' && text.charAt(i) != '{') {
-          cited.addAll(markers.remove());
-        }
+      Set<Integer> here = new HashSet<>();
+      while (!markers.isEmpty() && markers.element().start() < end) {
+        here.addAll(markers.remove().numbers());
       }
       List<Citation> sources =
-          answer.citations().stream().filter(source -> cited.contains(source.index())).toList();
-      pages.add(new Page(text.substring(start, end), everywhere.isEmpty() ? sources : everywhere));
+          cited.stream().filter(source -> citesNone || here.contains(source.index())).toList();
+      pages.add(new Page(text.substring(start, end), sources));
       start = end;
     }
     return pages;
-  }
-
-  /** Starts each marker with a brace, and queues the numbers that it cites. */
-  private static Markers.Rewriter flagging(Queue<List<Integer>> markers) {
-    return new Markers.Rewriter() {
-      @Override
-      public String rewrite(int number, boolean labelled) {
-        return list("[" + number + "]", List.of(number), true);
-      }
-
-      @Override
-      public String list(String written, List<Integer> numbers, boolean sure) {
-        markers.add(numbers);
-        return "{" + written.substring(1);
-      }
-    };
   }
 
   /** After a paragraph, a line or a word if the page's last quarter has one. */

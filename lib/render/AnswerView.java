@@ -3,7 +3,6 @@ package lib.render;
 import java.util.function.BooleanSupplier;
 import lib.core.Answer;
 import lib.core.Events;
-import lib.core.Money;
 import lib.host.Host;
 import lib.host.Terminal;
 
@@ -60,10 +59,7 @@ public abstract sealed class AnswerView implements Events, AutoCloseable
       long tenths = (System.nanoTime() - startedAt) / 100_000_000;
       Messages.aside(
           host,
-          answer.backend()
-              + " · "
-              + answer.model()
-              + (answer.costUsd() == null ? "" : " · " + Money.format(answer.costUsd()))
+          answer.byline()
               + (tenths == 0 ? "" : " · " + tenths / 10 + "." + tenths % 10 + " s")
               + " · "
               + answer.id());

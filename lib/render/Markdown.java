@@ -6,7 +6,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import lib.core.Lookalikes;
 import org.commonmark.ext.gfm.tables.TableBlock;
 import org.commonmark.ext.gfm.tables.TablesExtension;
 import org.commonmark.node.BlockQuote;
@@ -35,6 +34,9 @@ public final class Markdown {
   /** Layout takes some hundred bytes a character, so a longer text is printed as it is. */
   static final int LONGEST = 600_000;
 
+  /** Each level costs a copy of all within it, so what lies deeper is read as plain text. */
+  private static final int DEEPEST = 24;
+
   private static final int NARROWEST = 8;
   private static final Pattern MARKER = Pattern.compile("\\[\\d{1,5}]");
   private static final Parser PARSER =
@@ -52,6 +54,8 @@ public final class Markdown {
                   ListBlock.class))
           .customInlineContentParserFactory(new Maths())
           .customBlockParserFactory(new Maths())
+          .maxOpenBlockParsers(DEEPEST)
+          .maxInlineNesting(DEEPEST)
           .includeSourceSpans(IncludeSourceSpans.BLOCKS)
           .build();
 
@@ -64,7 +68,7 @@ public final class Markdown {
           ? List.of(Line.verbatim(text))
           : blocks(Table.keepSurplus(PARSER.parse(text), text), columns, true);
     } catch (RuntimeException | StackOverflowError | OutOfMemoryError tooMuch) {
-      // Quotes nested too deep, or a table of too many cells. The answer still has to be shown.
+      // A table of too many cells, for one. The answer still has to be shown.
       return List.of(Line.verbatim(text));
     }
   }
@@ -185,11 +189,16 @@ public final class Markdown {
     line.add(text.substring(at), style);
   }
 
+  /** Whether what follows a marker in round brackets is no address, as in {@code [1](2024)}. */
+  static boolean isRemark(String target) {
+    return target.matches("[^/.#:]*");
+  }
+
   /** The address is shown too: not every terminal has links, and a link's words can lie. */
   private static void link(Line line, Node link, String url, Style style) {
     Line words = inline(link, style.and(Style.UNDERLINE).linkedTo(url));
     String marker = "[" + words.paint(false) + "]";
-    if (MARKER.matcher(marker).matches() && Lookalikes.isRemark(url)) {
+    if (MARKER.matcher(marker).matches() && isRemark(url)) {
       prose(line, marker + "(" + url + ")", style);
       return;
     }

@@ -1,7 +1,7 @@
 package lib.render;
 
 import java.util.Set;
-import lib.core.Lookalikes;
+import java.util.regex.Pattern;
 import org.commonmark.node.Block;
 import org.commonmark.node.Code;
 import org.commonmark.node.FencedCodeBlock;
@@ -23,6 +23,10 @@ import org.commonmark.parser.block.ParserState;
  */
 final class Maths implements InlineContentParserFactory, BlockParserFactory {
   private static final int REACH = 1000;
+  private static final Pattern WORDS =
+      Pattern.compile(
+          "^[$),;:/]|^\\[\\d+]|^ *\\| |^\\d[\\d.,]*+\\[|\\*\\*|"
+              + "[A-Za-z]{3} [a-z]{2,20} |[\\u3001-\\u9fff\\uac00-\\ud7a3，；]");
 
   @Override
   public Set<Character> getTriggerCharacters() {
@@ -48,7 +52,7 @@ final class Maths implements InlineContentParserFactory, BlockParserFactory {
         String tex = scanner.getSource(start, scanner.position()).getContent();
         boolean prices =
             (closer.startsWith("$")
-                    && Lookalikes.isProse(tex, closer.length(), tex.length() - closer.length()))
+                    && isProse(tex.substring(closer.length(), tex.length() - closer.length())))
                 || (closer.equals("$")
                     && (Character.isDigit(scanner.peek())
                         || tex.matches("(?s)\\$\\s.*|.*\\s\\$|\\$\\d.*[A-Z]\\$")));
@@ -59,6 +63,11 @@ final class Maths implements InlineContentParserFactory, BlockParserFactory {
       scanner.next();
     }
     return ParsedInline.none();
+  }
+
+  /** Whether this stands between two prices, tickers or ratings such as $$, and is not TeX. */
+  private static boolean isProse(String between) {
+    return between.indexOf('\\') < 0 && WORDS.matcher(between).find();
   }
 
   @Override

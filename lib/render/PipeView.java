@@ -1,9 +1,10 @@
 package lib.render;
 
 import java.util.List;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 import lib.core.Answer;
-import lib.core.Citation;
+import lib.core.Remainder;
 import lib.core.Text;
 import lib.host.AnswerJson;
 import lib.host.Host;
@@ -56,26 +57,18 @@ final class PipeView extends AnswerView {
   synchronized boolean show(Answer answer) {
     stopSpinner();
     if (!format.isProse()) {
-      host.out().print(format == Format.JSON ? Json.pretty(AnswerJson.of(answer)) + "\n" : "");
+      if (format == Format.JSON) {
+        Map<String, Object> json = AnswerJson.of(answer);
+        json.remove("reasoning");
+        host.out().print(Json.pretty(json) + "\n");
+      }
       return false;
     }
-    // The final text may differ from the stream only in the space around it.
-    String out = printed.toString().strip();
-    String text = answer.text().strip();
-    boolean again = !text.startsWith(out);
-    print(
-        again
-            ? "\n\n---\n\n" + text
-            : answer.text().startsWith(printed.toString())
-                ? answer.text().substring(printed.length())
-                : text.substring(out.length()));
+    Remainder rest = Remainder.of(printed.toString(), answer.text());
+    print(rest.text());
     endLine();
-    List<Citation> sources = format == Format.FULL ? answer.citedIn(answer.text()) : List.of();
-    print(sources.isEmpty() ? "" : "\nSources:\n");
-    for (Citation source : sources) {
-      print(source.line() + "\n");
-    }
-    return again;
+    print(format == Format.FULL ? Answer.sourceList(answer.cited()) : "");
+    return rest.startsOver();
   }
 
   @Override

@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import lib.core.Answer;
 import lib.core.Citation;
+import lib.core.ListedSource;
+import lib.core.Remainder;
 import lib.core.Text;
 import lib.host.Host;
 import lib.host.Terminal;
@@ -89,28 +91,29 @@ final class TerminalView extends AnswerView {
   @Override
   boolean show(Answer answer) {
     screen.close();
-    boolean again = !answer.text().startsWith(streamed.substring(0, keptChars));
-    List<Line> lines =
-        new ArrayList<>(
-            layOut(again ? "---\n\n" + answer.text() : answer.text().substring(keptChars)));
+    Remainder rest = Remainder.of(streamed.substring(0, keptChars), answer.text());
+    List<Line> lines = new ArrayList<>(layOut(rest.text()));
     streamed.setLength(keptChars);
-    List<Citation> sources = format == Format.FULL ? answer.citedIn(answer.text()) : List.of();
+    List<ListedSource> sources =
+        format == Format.FULL ? ListedSource.of(answer.cited()) : List.of();
     if (!sources.isEmpty()) {
       lines.add(new Line());
       lines.add(Line.of("Sources", Style.BOLD));
-      int digits = Integer.toString(sources.getLast().index()).length();
+      int digits = Integer.toString(sources.getLast().citation().index()).length();
       sources.forEach(source -> lines.addAll(source(source, digits + 3)));
     }
     if (format == Format.FULL) {
       lines.add(new Line());
     }
     screen.print(lines);
-    return again;
+    return rest.startsOver();
   }
 
   /** The address is never wrapped or cut by us, so that it can be clicked and copied anywhere. */
-  private List<Line> source(Citation source, int margin) {
-    String marker = "[" + source.index() + "] ";
+  private List<Line> source(ListedSource listed, int leastMargin) {
+    Citation source = listed.citation();
+    String marker = listed.markers() + " ";
+    int margin = Math.max(leastMargin, marker.length());
     Line first = Line.of(" ".repeat(margin - marker.length()) + marker, Style.ACCENT);
     Line title = Line.of(Text.oneLine(source.title()), Style.PLAIN.linkedTo(source.url()));
     Line url = Line.of(Text.oneLine(source.url()), Style.DIM.linkedTo(source.url()));

@@ -16,6 +16,7 @@ import lib.core.Events;
 import lib.core.Failure;
 import lib.core.Filters;
 import lib.core.Question;
+import lib.core.Remainder;
 import lib.core.Run;
 import lib.core.StopSignal;
 import lib.core.Text;
@@ -113,18 +114,11 @@ public final class Pplx implements AutoCloseable {
       throw Failure.interrupted();
     }
     Answer answer = job.await();
-    String rest = rest(shown.toString(), answer.text());
+    String rest = Remainder.of(shown.toString(), answer.text()).text();
     if (!rest.isEmpty()) {
       onText.accept(Text.printable(rest));
     }
     return answer;
-  }
-
-  private static String rest(String shown, String whole) {
-    if (whole.startsWith(shown)) {
-      return whole.substring(shown.length());
-    }
-    return whole.strip().equals(shown.strip()) ? "" : "\n\n---\n\n" + whole;
   }
 
   /** Returns at once, with a job to await or cancel. */

@@ -5,10 +5,11 @@ import java.util.List;
 import java.util.Locale;
 import lib.core.Answer;
 import lib.core.Backend;
+import lib.core.Citation;
 import lib.core.Failure;
 import lib.core.Handle;
 import lib.core.Mode;
-import lib.core.Numbering;
+import lib.core.Sources;
 import lib.core.Text;
 import lib.host.Json;
 import org.jspecify.annotations.Nullable;
@@ -25,12 +26,7 @@ public final class Verdict {
     if (failure != null) {
       throw failure.withFate(Failure.Fate.SPENT);
     }
-    Numbering numbering = new Numbering();
-    List<Json> sources = entry.sources();
-    for (int i = 0; i < sources.size(); i++) {
-      numbering.add(i + 1, sources.get(i).get("name").text(), sources.get(i).get("url").text());
-    }
-    Numbering.Cited cited = numbering.finish(text);
+    Sources.Cited cited = sources(entry).cite(text);
     String served = Text.brief(entry.field("display_model").text(), 80);
     List<String> notes = new ArrayList<>(earlierNotes);
     addSwaps(notes, ticket, served, entry.field("search_mode").text());
@@ -61,7 +57,25 @@ public final class Verdict {
         ticket.id(),
         null,
         notes,
-        List.of());
+        List.of(),
+        cited.reasoning());
+  }
+
+  private static Sources sources(Entry entry) {
+    Sources sources = new Sources();
+    int index = 0;
+    for (Json page : entry.sources()) {
+      index++;
+      String day = page.get("timestamp").text().split("[T ]", -1)[0];
+      sources.add(
+          new Citation(
+              index,
+              page.get("name").text(),
+              page.get("url").text(),
+              page.get("snippet").text(),
+              day));
+    }
+    return sources;
   }
 
   private static void addSwaps(List<String> notes, Ticket ticket, String served, String mode) {

@@ -113,7 +113,7 @@ class RecordingsTest extends WithApi {
   @Test
   void runsThatEndBadly() throws IOException {
     replay("POST", 200, "agent/agent_low_fetch_url.json");
-    pplx.run("q").ok().prints("pep-0008").says("no source for [web:0]");
+    pplx.run("q").ok().prints("pep-0008").says("no source for [0]");
     replay("POST", 200, "agent/agent_incomplete_truncated.json");
     pplx.run("q").expect(1).says("token cap");
     replay("POST", 200, "agent/agent_document_failed_refusal.json");

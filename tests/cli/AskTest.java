@@ -44,7 +44,8 @@ class AskTest extends WithApi {
         List.of("answer", "citations", "mode", "model", "backend", "id", "cost_usd", "notes"),
         List.copyOf(json.fields().keySet()));
     assertEquals(
-        "{\"index\":3,\"title\":\"Title c\",\"url\":\"https://example.org/c\"}",
+        "{\"index\":3,\"title\":\"Title c\",\"url\":\"https://example.org/c\","
+            + "\"snippet\":\"A snippet.\",\"date\":\"2026-10-01\"}",
         Json.write(json.get("citations").items().getLast()));
     api.next(Script.standard().with(script -> script.ending.put("usage", null)));
     assertFalse(pplx.run("q", "--json").ok().out().contains("cost_usd"));
@@ -63,22 +64,22 @@ class AskTest extends WithApi {
   }
 
   @Test
-  void a8MarkersFollowIdsAndCodeIsUntouched() {
+  void markersFollowIdsAndCodeIsUntouched() {
     api.next(tangled());
-    var result = pplx.run("q").ok().says("no source for [web:0], [?2]");
+    var result = pplx.run("q").ok().says("no source for [2], [0]");
     assertEquals(
-        "東京 😀[2] b[1] c[1] d[web:0] e[?2]\n"
+        "東京 😀[11] b[21] c[1] d[0] e[2]\n"
             + "```\n"
             + "a[1] a[11]\n"
             + "```\n\n"
             + "Sources:\n"
-            + "[1] Title y https://example.org/y\n"
-            + "[2] Title x https://example.org/x\n",
+            + "[1][21] Title y https://example.org/y\n"
+            + "[11] Title x https://example.org/x\n",
         result.out());
   }
 
   @Test
-  void a9SplitMarkersAndCharactersChangeNothing() {
+  void splitMarkersAndCharactersChangeNothing() {
     api.next(tangled().with(script -> script.deltaChars = 1000));
     api.next(
         tangled()
@@ -310,7 +311,7 @@ class AskTest extends WithApi {
     api.next(
         new Script(
             "```json\n"
-                + "{\"name\": \"JDK 25 [web:1][1]\", \"list\": [1], \"code\": \"`a[1]`\"}\n"
+                + "{\"name\": \"JDK 25 [web:1][web:2]\", \"list\": [1], \"code\": \"`a[1]`\"}\n"
                 + "```[1]",
             "https://example.org/a"));
     assertEquals(

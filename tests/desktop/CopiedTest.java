@@ -87,9 +87,9 @@ class CopiedTest {
                     + "[1] notes.pdf\n"
                     + "[2] Boiling point https://example.org/a")
             .cited();
-    assertEquals("Mine.[?1] Theirs.[1]", cited.text());
-    assertEquals(List.of(A), cited.citations());
-    assertEquals(1, cited.notes().size());
+    assertEquals("Mine.[1] Theirs.[2]", cited.text());
+    assertEquals(List.of(new Citation(2, A.title(), A.url())), cited.citations());
+    assertEquals(List.of("Perplexity gave no source for [1]."), cited.notes());
   }
 
   @Test

@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import lib.core.Markers;
+import lib.core.Marker;
 import lib.core.Run;
 import lib.host.Json;
 import lib.store.Runs;
@@ -137,7 +137,8 @@ class McpLongWorkTest extends WithServer {
       var part = page.get("answer").text();
       joined.append(part);
       assertTrue(part.length() <= 24_000);
-      assertEquals(Markers.numbersIn(part).stream().map(Long::valueOf).toList(), indexes(page));
+      assertEquals(
+          Marker.numbersIn(part).stream().sorted().map(Long::valueOf).toList(), indexes(page));
       for (var source : page.get("citations").items()) {
         assertEquals(
             "https://example.org/" + source.get("index").number(0), source.get("url").text());

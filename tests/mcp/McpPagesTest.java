@@ -40,7 +40,7 @@ class McpPagesTest {
     var random = new Random(3);
     var filler = List.of("word ", "東京", "😀😀😀", "\n", "\n\n", "x".repeat(70), "[web:0]", "{");
     for (int round = 0; round < 300; round++) {
-      var text = new StringBuilder("Start[1]");
+      var text = new StringBuilder("Star.[1]");
       var markers = new TreeMap<>(Map.of(5, 1));
       for (int piece = 0; piece < 60; piece++) {
         int number = 1 + random.nextInt(30);

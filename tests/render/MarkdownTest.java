@@ -142,7 +142,15 @@ class MarkdownTest {
                   .collect(Collectors.joining());
       assertTrue(plain(text, 10 + random.nextInt(40)).startsWith("start\n"), text);
     }
-    assertTrue(plain(">".repeat(50_000) + " deep", 80).contains("deep"));
+  }
+
+  @Test
+  void nestingPastTheLimitIsPlainText() {
+    var lines = plain(">".repeat(50_000) + " deep", 80).lines().toList();
+    assertEquals("│ ".repeat(24) + ">".repeat(32), lines.getFirst());
+    assertTrue(lines.getLast().endsWith("deep"));
+    assertTrue(plain("- ".repeat(25_000) + "deep", 80).startsWith("• ".repeat(12) + "- - "));
+    assertTrue(plain("*a ".repeat(9000) + "deep" + " b*".repeat(9000), 80).contains("deep"));
   }
 
   @Test

@@ -197,7 +197,9 @@ class WebStreamTest {
     var script =
         Script.answer("A[1] B[2] C[3]")
             .sources("", "https://example.org/b", "https://example.org/b");
-    assertEquals("A[?1] B[1] C[1]", answer(script, BEST).text());
+    var answer = answer(script, BEST);
+    assertEquals("A[1] B[2] C[3]", answer.text());
+    assertEquals(List.of(2, 3), answer.citations().stream().map(Citation::index).toList());
   }
 
   @Test

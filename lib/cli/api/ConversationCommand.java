@@ -1,9 +1,12 @@
 package lib.cli.api;
 
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import lib.api.ApiBackend;
 import lib.cli.Context;
 import lib.cli.Input;
@@ -129,7 +132,10 @@ public abstract class ConversationCommand extends EnvelopeCommand {
         return;
       }
     }
-    Thinking parts = Thinking.of(answer.text(), splitThinking);
+    Thinking parts =
+        mode == Mode.SEARCH
+            ? new Thinking(answer.text(), null)
+            : Thinking.of(answer, splitThinking);
     Map<String, Object> result =
         Json.object(
             "answer", parts.answer(), "thinking", parts.thinking(), "model", answer.model());
@@ -137,21 +143,25 @@ public abstract class ConversationCommand extends EnvelopeCommand {
     emit(context, command, result);
   }
 
-  /** The keys that end every answer's result. {@code [n]} is the n-th citation. */
+  /** The keys that end every answer's result. {@code [n]} is the n-th citation; a gap is empty. */
   static Map<String, Object> evidence(Answer answer, Thinking parts) {
-    List<String> notes = new ArrayList<>(answer.notes());
+    Set<String> notes = new LinkedHashSet<>(answer.notes());
     if (parts.answer().isBlank()) {
-      notes.add("The model only thought, and gave no answer.");
+      notes.add(Answer.ONLY_THOUGHT);
     }
-    return Json.object(
-        "citations",
-        answer.citations().stream().map(Citation::url).toList(),
-        "id",
-        answer.id(),
-        "cost_usd",
-        answer.costUsd(),
-        "notes",
-        notes);
+    List<String> urls = new ArrayList<>();
+    for (Citation citation : answer.citations()) {
+      if (citation.index() > urls.size()) {
+        urls.addAll(Collections.nCopies(citation.index() - urls.size() - 1, ""));
+        urls.add(citation.url());
+      } else {
+        notes.add("The list of citations has no place for " + citation.line());
+      }
+    }
+    return Json.with("citations", urls)
+        .with("id", answer.id())
+        .with("cost_usd", answer.costUsd())
+        .with("notes", List.copyOf(notes));
   }
 
   private static List<Message> turns(Json file) {

@@ -87,7 +87,7 @@ final class JobReport {
     }
     Long ended = run.endedAt() == null ? null : run.endedAt().getEpochSecond();
     if (answer != null) {
-      Thinking parts = Thinking.of(answer.text(), splitThinking);
+      Thinking parts = Thinking.of(answer, splitThinking);
       result.putAll(
           Json.object(
               "completed_at", ended, "answer", parts.answer(), "reasoning", parts.thinking()));

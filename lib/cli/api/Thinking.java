@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import lib.core.Answer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -23,7 +24,8 @@ record Thinking(String answer, @Nullable String thinking) {
   }
 
   /** A block that is never closed runs to the end. */
-  static Thinking of(String text, boolean split) {
+  static Thinking of(Answer whole, boolean split) {
+    String text = whole.reasoning() + whole.text();
     StringBuilder answer = new StringBuilder();
     List<String> thoughts = new ArrayList<>();
     Matcher open = CODE_OR_TAG.matcher(text);
