@@ -21,6 +21,7 @@ import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.PrettyPrinter;
 import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.core.TokenStreamLocation;
 import tools.jackson.core.json.JsonFactory;
@@ -85,6 +86,17 @@ public record Json(@Nullable Object value) {
 
   public static Json parse(String text) {
     return parse(() -> FACTORY.createParser(ObjectReadContext.empty(), text));
+  }
+
+  /** Also refuses an object that has a name twice, of which {@link #parse} keeps the last. */
+  public static Json parseUnambiguous(String text) {
+    return parse(() -> Strict.FACTORY.createParser(ObjectReadContext.empty(), text));
+  }
+
+  /** A class of its own, so that only those who use it wait for it to be built. */
+  private static final class Strict {
+    static final JsonFactory FACTORY =
+        Json.FACTORY.rebuild().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build();
   }
 
   /** Jackson tells the encoding, and skips a byte order mark. */

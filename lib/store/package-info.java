@@ -1,4 +1,5 @@
 //SOURCES ../host/package-info.java
+//SOURCES Batches.java
 //SOURCES FolderLock.java
 //SOURCES Ledger.java
 //SOURCES RunFormat.java
