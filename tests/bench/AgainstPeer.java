@@ -3,7 +3,9 @@ package tests.bench;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -32,7 +34,8 @@ final class AgainstPeer {
     tag = secure ? "tls " : "";
   }
 
-  void run() throws Exception {
+  /** Installs Perplexity's server, and returns the folder of its programs. */
+  static Path install(Bench bench) throws IOException {
     var folder = Files.createTempDirectory(bench.scratch, "peer");
     new Child(
             bench.outside(
@@ -45,8 +48,12 @@ final class AgainstPeer {
                 PACKAGE))
         .finish()
         .ok();
-    var peer =
-        List.of("node", folder.resolve("node_modules/" + PACKAGE + "/dist/index.js").toString());
+    return folder.resolve("node_modules/" + PACKAGE + "/dist");
+  }
+
+  void run() throws Exception {
+    var folder = install(bench);
+    var peer = List.of("node", folder.resolve("index.js").toString());
     var tls = secure ? Tls.create(folder) : null;
     try (var api =
         secure ? new StandInApi(tls.context().getServerSocketFactory(), 0) : new StandInApi()) {

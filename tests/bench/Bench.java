@@ -48,6 +48,9 @@ public final class Bench {
       if (wanted.test("tls")) {
         new AgainstPeer(bench, true).run();
       }
+      if (wanted.test("http")) {
+        new OverHttp(bench).run();
+      }
       if (wanted.test("start")) {
         new Alone(bench).starts();
       }

@@ -33,7 +33,7 @@ class McpLongWorkTest extends WithServer {
   }
 
   @Test
-  void m1ResearchGivesAnIdThatYieldsTheReportAfterAKill() {
+  void researchGivesAnIdThatYieldsTheReportAfterAKill() {
     var run = api.next(Script.standard().held());
     var first = spawn("--wait", "0.3").connect(RawClient.CLASSIC);
     var result = first.call("research", "query", "deep");
@@ -60,7 +60,7 @@ class McpLongWorkTest extends WithServer {
 
   @ParameterizedTest
   @ValueSource(strings = {RawClient.CLASSIC, RawClient.MODERN})
-  void m2CancellingEndsAQuickSearchButOnlyTheWaitForResearch(String version) {
+  void cancellingEndsAQuickSearchButOnlyTheWaitForResearch(String version) {
     var server = spawn().connect(version);
     api.next(Script.standard().held());
     var search = server.begin("search", "query", "quick");
@@ -89,7 +89,7 @@ class McpLongWorkTest extends WithServer {
   }
 
   @Test
-  void m3ProgressRisesThroughSilenceAndOnlyWithAToken() {
+  void progressRisesThroughSilenceAndOnlyWithAToken() {
     var run = Script.standard().held();
     api.otherwise = _ -> run;
     var server = spawn().connect(RawClient.CLASSIC);
@@ -122,7 +122,7 @@ class McpLongWorkTest extends WithServer {
 
   @ParameterizedTest
   @ValueSource(strings = {"on", "off"})
-  void m4ALongReportComesInPagesFromOneRequest(String history) throws IOException {
+  void aLongReportComesInPagesFromOneRequest(String history) throws IOException {
     pplx.run("config", "set", "history", history).ok();
     var report = api.next(report());
     var server = spawn().connect(RawClient.CLASSIC);

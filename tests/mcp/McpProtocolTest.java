@@ -109,7 +109,7 @@ class McpProtocolTest extends WithServer {
   }
 
   @Test
-  void m5m11ToolsAreListedWithoutAKeyAndMatchTheirSnapshots() throws IOException {
+  void toolsAreListedWithoutAKeyAndMatchTheirSnapshots() throws IOException {
     pplx.env.remove("PERPLEXITY_API_KEY");
     var server = spawn().connect(RawClient.CLASSIC);
     var tools = server.tools();
@@ -152,7 +152,7 @@ class McpProtocolTest extends WithServer {
   }
 
   @Test
-  void m6EachHalfOfAResultIsComplete() {
+  void eachHalfOfAResultIsComplete() {
     api.next(
         new Script(
             "So it is.[2] Or not.[web:9]", "https://example.org/a", "https://example.org/b"));
@@ -180,7 +180,7 @@ class McpProtocolTest extends WithServer {
   }
 
   @Test
-  void m7ArgumentsAreReadAsModelsWriteThem() {
+  void argumentsAreReadAsModelsWriteThem() {
     var server = spawn().connect(RawClient.CLASSIC);
     for (var version : List.of(RawClient.CLASSIC, RawClient.MODERN)) {
       server.connect(version);
@@ -223,7 +223,7 @@ class McpProtocolTest extends WithServer {
   }
 
   @Test
-  void m8BadLinesAreRefusedAndTheServerCarriesOn() {
+  void badLinesAreRefusedAndTheServerCarriesOn() {
     var server = spawn();
     assertEquals(-32602, code(server.request("server/discover", Map.of()).response()));
     server.raw("\n  \r\n{oops\n[1]\nnull\n{\"id\":\"a\",\"method\":7}\n".getBytes(UTF_8));
@@ -277,7 +277,7 @@ class McpProtocolTest extends WithServer {
   }
 
   @Test
-  void m9SixtyFourCallsRunTogetherAndLeaveNothingBehind() throws IOException {
+  void sixtyFourCallsRunTogetherAndLeaveNothingBehind() throws IOException {
     pplx.jvmOptions.addAll(List.of("-Xmn8m", "-Xms16m"));
     pplx.env.put("LOG_LEVEL", "error");
     var server = spawn().connect(RawClient.CLASSIC);
@@ -325,7 +325,7 @@ class McpProtocolTest extends WithServer {
 
   @ParameterizedTest
   @CsvSource({"C, en", "tr_TR.ISO-8859-9, tr", "de_DE.UTF-8, de"})
-  void c2m10StdoutIsOnlyJsonRpcInAnyLocaleAndAtDebugLevel(String locale, String language) {
+  void stdoutIsOnlyJsonRpcInAnyLocaleAndAtDebugLevel(String locale, String language) {
     var words = "naïve 東京 😀";
     pplx.env.putAll(Map.of("LANG", locale, "LC_ALL", locale, "LOG_LEVEL", "DEBUG"));
     pplx.jvmOptions.add("-Duser.language=" + language);
