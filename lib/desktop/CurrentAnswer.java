@@ -1,14 +1,12 @@
 package lib.desktop;
 
-import java.time.Duration;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import lib.core.Citation;
-import lib.core.Failure;
 import lib.core.Sources;
 import lib.core.Text;
 import lib.mac.Element;
@@ -26,15 +24,14 @@ final class CurrentAnswer {
   private final String question;
   private final String firstLine;
   private final Set<String> paragraphs = new HashSet<>();
-  private final Stopwatch unchanged = new Stopwatch();
-  private final Stopwatch awaited = new Stopwatch();
+  private final BusyControl busy;
+  private final AnswerEnd end;
   private @Nullable Set<String> textsBefore;
-  private List<Object> state = List.of();
+  private String lastText = "";
+  private BusyControl.Sign lastSign = BusyControl.Sign.NONE;
   private boolean seen;
-  private boolean hadButton;
   private int buttonsBefore;
   private boolean onlyOldButtons;
-  private Duration settle;
 
   /** The question is empty where only its digest is known. */
   CurrentAnswer(Visit visit, Ticket ticket, String question) {
@@ -44,7 +41,8 @@ final class CurrentAnswer {
     firstLine = Overlap.letters(question.strip().lines().findFirst().orElse(""));
     window = visit.window;
     patience = visit.patience;
-    settle = patience.settle();
+    busy = new BusyControl(visit.labels);
+    end = visit.watchForEnd(ticket.mode());
   }
 
   /** A question may be drawn without its markup, cut short, or as one text for each line. */
@@ -60,10 +58,35 @@ final class CurrentAnswer {
   void sendsFrom(Screen screen) {
     ticket.set(Ticket.Key.REPEATS, "" + Exchange.timesAnswered(screen, this::isQuestion));
     buttonsBefore = buttons(screen);
+    ignoreButtons(screen);
     textsBefore = screen.elements.stream().map(Screen::words).collect(Collectors.toSet());
   }
 
-  /** For a run of the past this cannot be told, but a known answer is checked by its digest. */
+  /** Notes the buttons of an idle composer, which differ with and without text in it. */
+  void ignoreButtons(Screen screen) {
+    busy.ignore(labels(screen.composerButtons().stream()));
+  }
+
+  private static Set<String> labels(Stream<Element> buttons) {
+    return buttons.map(Element::label).collect(Collectors.toSet());
+  }
+
+  /** In a window without groups, the answer's own buttons are beside the composer too. */
+  private static Stream<Element> composerButtons(Screen screen, Exchange exchange) {
+    return screen.composerButtons().stream().filter(e -> !exchange.parts().contains(e));
+  }
+
+  Optional<Element> stopButton(Screen screen) {
+    return find(screen).stream()
+        .flatMap(exchange -> composerButtons(screen, exchange))
+        .filter(e -> screen.isButton(e, Label.STOP))
+        .findFirst();
+  }
+
+  /**
+   * Whether the text has appeared since the question was sent. When collecting, that is unknown, so
+   * any text counts as new if the answer's digest is there to check it.
+   */
   private boolean isNew(String text) {
     return textsBefore == null ? ticket.has(Ticket.Key.ANSWER) : !textsBefore.contains(text);
   }
@@ -76,7 +99,10 @@ final class CurrentAnswer {
   /** Whether the question is on screen, with the answer that it had if it had one. */
   boolean isShown(Screen screen) {
     return find(screen)
-        .filter(e -> !ticket.has(Ticket.Key.ANSWER) || ticket.matches(Ticket.Key.ANSWER, ending(e)))
+        .filter(e ->
+            !ticket.has(Ticket.Key.ANSWER)
+                || ticket.matches(Ticket.Key.ANSWER, ending(e))
+                || ticket.matchesEnding(e.text()))
         .isPresent();
   }
 
@@ -85,31 +111,21 @@ final class CurrentAnswer {
   }
 
   Copied await() {
-    awaited.reset();
-    boolean doubted = false;
+    end.restart();
     while (true) {
-      // Judged before the look: time that the look itself takes is no proof of quiet.
-      boolean settled = unchanged.passed(settle);
-      boolean longSettled = unchanged.passed(patience.doubt());
-      List<Object> before = state;
+      boolean due = end.isCopyDue();
       Exchange now = window.read(this::observe).orElse(null);
-      if (!state.equals(before)) {
-        doubted = false;
-      } else if (now != null
-          && isOffered(now)
-          && (longSettled || (settled && !doubted && now.looksWhole()))) {
-        Optional<Copied> answer = read(now, longSettled);
+      if (due && end.isCopyDue() && now != null && isOffered(now)) {
+        Optional<Copied> answer = read(now);
         if (answer.isPresent()) {
           ticket.record(Ticket.Key.ANSWER, ending(now));
+          // The tree may still lack the end of the answer, and will look different once it has it.
+          ticket.recordEnding(answer.get().text());
           visit.found(ticket);
           return withSources(answer.get());
         }
-        doubted = true;
       }
-      // A look that begins just short of the settling time would only delay the one that counts.
-      Duration left = settle.minus(unchanged.elapsed());
-      Duration poll = patience.poll(unchanged);
-      visit.stop.pause(!settled && left.compareTo(poll.multipliedBy(3)) < 0 ? left : poll);
+      end.pause(visit.stop);
     }
   }
 
@@ -121,11 +137,12 @@ final class CurrentAnswer {
     return screen.all(e -> screen.isButton(e, Label.COPY)).size();
   }
 
-  /** What the button copies that has this many others after it. */
-  private Copied copy(int fromEnd) {
-    return Copied.parse(
-        visit.copy(screen ->
-            find(screen).flatMap(e -> e.copies().reversed().stream().skip(fromEnd).findFirst())));
+  /** Presses a Copy button, counted from the last one under the question. */
+  private Copied copy(Exchange shown, int fromEnd) {
+    return visit.copy(
+        shown.text(),
+        screen ->
+            find(screen).flatMap(e -> e.copies().reversed().stream().skip(fromEnd).findFirst()));
   }
 
   private static boolean isAnother(Copied copied, Exchange shown) {
@@ -138,25 +155,12 @@ final class CurrentAnswer {
     if (!seen && found.isEmpty()) {
       window.widen(screen);
     }
-    List<Object> now = found.map(Exchange::state).orElse(List.of());
-    boolean changed = !now.equals(state);
-    if (changed) {
-      // An answer that took time is given longer than one that was there at once. Text that has
-      // already come after the button, and after a pause, may do so again.
-      if (hadButton || (seen && awaited.passed(patience.settle().dividedBy(2)))) {
-        Duration pause = hadButton ? unchanged.elapsed().multipliedBy(3) : Duration.ZERO;
-        settle = Collections.max(List.of(settle, patience.settleAfterWriting(), pause));
-      }
-      hadButton = found.filter(Exchange::hasCopy).isPresent();
-      onlyOldButtons = false;
-      state = now;
-      unchanged.reset();
-    }
+    boolean changed = track(screen, found);
     if (found.isEmpty()) {
-      if (!seen && unchanged.passed(patience.step())) {
-        complain(screen, screen.elements);
+      if (!seen && end.isStillFor(patience.step())) {
+        screen.throwComplaint(screen.elements);
       }
-      if (unchanged.passed(seen ? patience.step() : patience.launch())) {
+      if (end.isStillFor(seen ? patience.step() : patience.launch())) {
         throw seen ? Trouble.leftScreen() : Trouble.notTaken().spent(null);
       }
       return found;
@@ -172,16 +176,32 @@ final class CurrentAnswer {
     if (changed) {
       report(screen, exchange);
     }
-    if (!isOffered(exchange) && unchanged.passed(patience.step())) {
-      complain(screen, exchange.parts());
-      screen.popup().ifPresent(popup -> complain(screen, popup.flatten(_ -> false)));
+    if ((end.isBusy() || !isOffered(exchange)) && end.isStillFor(patience.step())) {
+      screen.throwComplaint(exchange.parts());
+      screen.popup().ifPresent(popup -> screen.throwComplaint(popup.flatten(_ -> false)));
       // The button may exist only while the end of the answer is in view.
       screen.scroll(true);
-      if (unchanged.passed(patience.silence(ticket.mode()))) {
-        throw Trouble.silent(patience.silence(ticket.mode()));
-      }
+      end.checkSilence();
     }
     return found;
+  }
+
+  /** Tells {@link #end} what a look showed, and says whether that is a change. */
+  private boolean track(Screen screen, Optional<Exchange> found) {
+    if (found.isPresent()) {
+      Exchange exchange = found.get();
+      String text = exchange.text() + String.join("", exchange.rest());
+      boolean grew = text.length() > lastText.length();
+      // A control that went before both the text and its Copy button did not mark the end.
+      if (grew && end.trustsControl() && !exchange.hasCopy()) {
+        end.doubt();
+      }
+      lastText = text;
+      lastSign = busy.saw(labels(composerButtons(screen, exchange)), grew);
+    }
+    boolean changed = end.saw(found.map(Exchange::state).orElse(List.of()), lastSign);
+    onlyOldButtons &= !changed;
+    return changed;
   }
 
   private void report(Screen screen, Exchange exchange) {
@@ -196,22 +216,15 @@ final class CurrentAnswer {
     }
   }
 
-  private static void complain(Screen screen, List<Element> among) {
-    try {
-      screen.throwComplaint(among);
-    } catch (Failure failure) {
-      throw failure.spent(null);
+  /** Copies the answer. Empty if it is too early to tell whether that is all of it. */
+  private Optional<Copied> read(Exchange shown) {
+    Copied first = copy(shown, 0);
+    Copied copied = isAnother(first, shown) && shown.copies().size() > 1 ? copy(shown, 1) : first;
+    if (!end.confirms(copied)) {
+      return Optional.empty();
     }
-  }
-
-  /** Empty if it is too early to tell. With {@code lastTry}, only if the text has changed again. */
-  private Optional<Copied> read(Exchange shown, boolean lastTry) {
-    List<Object> before = state;
-    Copied first = copy(0);
-    Copied copied = isAnother(first, shown) && shown.copies().size() > 1 ? copy(1) : first;
-    boolean noNewButton =
-        window.read(screen -> observe(screen).isPresent() && buttons(screen) <= buttonsBefore);
-    if (!state.equals(before)) {
+    boolean lastTry = !end.trustsControl();
+    if (!window.read(this::observe).map(Exchange::state).equals(Optional.of(shown.state()))) {
       return Optional.empty();
     }
     String text = shown.text();
@@ -227,15 +240,16 @@ final class CurrentAnswer {
       return Optional.of(copied);
     }
     // A button that was there before the question says nothing of whether its answer has ended.
-    onlyOldButtons = lastTry && noNewButton && isAnother(first, shown);
+    onlyOldButtons =
+        lastTry
+            && isAnother(first, shown)
+            && window.read(screen -> buttons(screen) <= buttonsBefore);
+    end.doubt();
     if (!lastTry || onlyOldButtons) {
       return Optional.empty();
     }
-    visit.notes.add(
-        "The app did not copy this answer, so it was read off the screen: it has no formatting or"
-            + " citation markers, and may be incomplete.");
-    String rest = String.join("\n\n", shown.rest()).replace("\uFFFC", "");
-    return Optional.of(new Copied((text + "\n\n" + rest).strip(), List.of()));
+    return Optional.of(
+        visit.offScreen(Stream.concat(shown.body().stream(), shown.rest().stream()).toList()));
   }
 
   private static boolean startsAlike(Copied copied, Exchange shown) {
@@ -263,7 +277,7 @@ final class CurrentAnswer {
                       Optional.of(links(screen).stream().filter(l -> !before.contains(l)).toList())
                           .filter(found -> !found.isEmpty()))
               .orElse(links);
-    } catch (Failure e) {
+    } catch (RuntimeException e) {
       // The answer is in hand, and the note below tells what it lacks.
     }
     visit.notes.add(

@@ -2,6 +2,7 @@ package lib.desktop;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import lib.core.Choice;
@@ -68,8 +69,7 @@ final class CurrentFlow implements Flow {
   @Override
   public boolean cancel() {
     CurrentAnswer ours = answer;
-    return ours != null
-        && window.read(s -> ours.find(s).isPresent() && Window.pressed(s.button(Label.STOP)));
+    return ours != null && window.read(screen -> Window.pressed(ours.stopButton(screen)));
   }
 
   /** Waits for a usable window, and returns what the user has left in its composer. */
@@ -182,7 +182,7 @@ final class CurrentFlow implements Flow {
 
   private boolean write(String text) {
     for (int tries = 0; tries < TRIES; tries++) {
-      type(text);
+      type(text, _ -> {});
       if (window.until(screen -> holds(screen, text))) {
         return true;
       }
@@ -190,9 +190,10 @@ final class CurrentFlow implements Flow {
     return false;
   }
 
-  private void type(String text) {
+  private void type(String text, Consumer<Screen> before) {
     window.until(screen -> {
       if (screen.composer != null) {
+        before.accept(screen);
         screen.composer.write(text);
       }
       return screen.composer != null;
@@ -207,7 +208,7 @@ final class CurrentFlow implements Flow {
   /** A write can vanish on a redraw, so it is repeated. The press never is, whatever it returns. */
   private void send(String text, Ticket ticket, CurrentAnswer expected) {
     for (int tries = 0; tries < TRIES; tries++) {
-      type(text);
+      type(text, expected::ignoreButtons);
       if (window.until(screen -> holds(screen, text) && pressSend(screen, ticket, expected))) {
         return;
       }

@@ -5,14 +5,10 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.Future;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -22,23 +18,30 @@ import lib.core.Backend;
 import lib.core.Check;
 import lib.core.Choice;
 import lib.core.Conversation;
+import lib.core.Deadline;
 import lib.core.Events;
 import lib.core.Failure;
 import lib.core.Feature;
 import lib.core.Handle;
 import lib.core.Mode;
 import lib.core.Question;
+import lib.core.Reason;
 import lib.core.Sources;
 import lib.core.StopSignal;
 import lib.core.Text;
 import lib.host.Host;
 import lib.host.Json;
+import lib.host.Threads;
 import lib.mac.Caffeinate;
+import lib.mac.Clipboard;
 import lib.mac.MacOs;
 import org.jspecify.annotations.Nullable;
 
 /** Asks through the Perplexity app for macOS, on the subscription that it is signed in to. */
 public final class DesktopBackend implements Backend {
+  /** A question waits its turn for as long as that takes. */
+  private static final Duration NO_LIMIT = Duration.ofDays(365);
+
   private final Supplier<MacOs> machine;
   private final boolean onMac;
   private final Patience patience;
@@ -134,55 +137,69 @@ public final class DesktopBackend implements Backend {
         app,
         events,
         stop,
+        NO_LIMIT,
         (visit, flow) -> {
-          Copied copied;
           try {
-            copied = work.apply(flow);
-          } catch (Failure failure) {
-            throw visit.isUnderWay() ? withFate(failure, visit, flow) : failure;
-          } finally {
+            return answer(work.apply(flow), ticket, visit);
+          } catch (RuntimeException | Error thrown) {
+            Failure failure = withFate(Failure.of(thrown), visit, flow);
             visit.tidyUp();
+            throw failure;
           }
-          Sources.Cited cited = copied.cited();
-          visit.notes.addAll(cited.notes());
-          if (cited.citations().isEmpty()) {
-            visit.notes.add("The answer came with no sources.");
-          }
-          return new Answer(
-              cited.text(),
-              cited.citations(),
-              ticket.mode(),
-              ticket.get(Ticket.Key.MODEL),
-              DESKTOP,
-              ticket.id(),
-              null,
-              List.copyOf(visit.notes),
-              List.of(),
-              cited.reasoning());
         });
   }
 
-  /** A thread outlives our wait for it, unless the failure itself says that it is over. */
+  private static Answer answer(Copied copied, Ticket ticket, Visit visit) {
+    visit.tidyUp();
+    Sources.Cited cited = copied.cited();
+    visit.notes.addAll(cited.notes());
+    if (cited.citations().isEmpty()) {
+      visit.notes.add("The answer came with no sources.");
+    }
+    return new Answer(
+        cited.text(),
+        cited.citations(),
+        ticket.mode(),
+        ticket.get(Ticket.Key.MODEL),
+        DESKTOP,
+        ticket.id(),
+        null,
+        List.copyOf(visit.notes),
+        List.of(),
+        cited.reasoning());
+  }
+
+  /** Once sent, a question can be collected later, unless the app has shown that it is over. */
   private static Failure withFate(Failure failure, Visit visit, Flow flow) {
+    if (!visit.isUnderWay()) {
+      return failure.withFate(Failure.Fate.UNSPENT);
+    }
     if (failure.kind() == Failure.Kind.INTERRUPTED
         && visit.stop.endsRun()
         && visit.window.despiteStop(flow::cancel)) {
       return failure.spent(null);
     }
-    return failure.fate() == Failure.Fate.UNSPENT
+    return failure.fate() == Failure.Fate.UNSPENT || failure.reason() == Reason.BUG
         ? failure.withFate(Failure.Fate.RUNNING)
         : failure;
   }
 
   /** Does the work with the window to itself, starting the app if need be. */
-  private <T> T visit(App app, Events events, StopSignal stop, BiFunction<Visit, Flow, T> work) {
+  private <T> T visit(
+      App app,
+      Events events,
+      StopSignal stop,
+      Duration queueLimit,
+      BiFunction<Visit, Flow, T> work) {
     MacOs os = mac();
     Labels labels = new Labels(app, os.host());
     return onPlatformThread(
         stop,
         () -> {
           os.requireGrant();
-          try (WindowLock lock = WindowLock.take(os.host(), events, stop)) {
+          try (WindowLock lock =
+              WindowLock.take(os.host(), events, stop, os.host().ticker().in(queueLimit))) {
+            Clipboard.recover(os.frameworks(), Overlap::same);
             os.requireUnlocked();
             Window window = new Window(os, app, labels, patience, launch(app, events, stop), stop);
             window.reveal();
@@ -195,25 +212,20 @@ public final class DesktopBackend implements Backend {
 
   /** A native call can block for seconds, and would pin the carrier of a virtual thread. */
   private static <T> T onPlatformThread(StopSignal stop, Callable<T> work) {
-    FutureTask<T> task = new FutureTask<>(work);
-    Thread.ofPlatform().daemon().name("desktop").start(task);
-    boolean interrupted = false;
+    Future<T> task = Threads.start(work);
     try {
-      while (true) {
-        try {
-          return task.get();
-        } catch (InterruptedException e) {
-          // Leaving now would abandon the window with a menu open or a setting changed.
-          interrupted = true;
-          stop.detach();
-        }
+      return Threads.await(task);
+    } catch (Failure failure) {
+      if (!Thread.interrupted()) {
+        throw failure;
       }
-    } catch (ExecutionException e) {
-      throw Failure.of(Objects.requireNonNull(e.getCause()));
+    }
+    // Leaving at an interruption would abandon the window with a menu open or a setting changed.
+    stop.detach();
+    try {
+      return Threads.await(task);
     } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
+      Thread.currentThread().interrupt();
     }
   }
 
@@ -226,12 +238,12 @@ public final class DesktopBackend implements Backend {
     if (process.isEmpty()) {
       events.progress("Starting the Perplexity app");
       app.bundle().open(mac());
-      Stopwatch waited = new Stopwatch();
+      Deadline started = mac().host().ticker().in(patience.launch());
       while (process.isEmpty()) {
-        if (waited.passed(patience.launch())) {
+        if (started.passed()) {
           throw Failure.setup("The Perplexity app did not start.", "Open it once yourself.");
         }
-        stop.pause(Duration.ofMillis(50));
+        started.pause(Duration.ofMillis(50), stop);
         process = app.bundle().process();
       }
     }
@@ -254,23 +266,9 @@ public final class DesktopBackend implements Backend {
   @Override
   public List<Choice> models() {
     // The question ahead in the queue may be research, and an MCP client would give up first.
-    StopSignal limit = new StopSignal();
-    Events waiting =
-        new Events() {
-          @Override
-          public void progress(String activity) {
-            CompletableFuture.delayedExecutor(
-                    patience.launch().toMillis() * 3 / 2, TimeUnit.MILLISECONDS)
-                .execute(limit::detach);
-          }
-        };
-    try {
-      return visit(App.require(mac()), waiting, limit, (_, flow) -> flow.models());
-    } catch (Failure failure) {
-      throw failure.kind() == Failure.Kind.INTERRUPTED && !Thread.currentThread().isInterrupted()
-          ? Failure.network("The app is busy, so its models cannot be read.", "Try again later.")
-          : failure;
-    }
+    Duration limit = patience.launch().multipliedBy(3).dividedBy(2);
+    return visit(
+        App.require(mac()), Events.NONE, new StopSignal(), limit, (_, flow) -> flow.models());
   }
 
   @Override

@@ -130,10 +130,6 @@ record Exchange(
         (copies.isEmpty() ? body : rest).add(Screen.words(e));
       }
     }
-    // Where the labels name a stop button, it has the last word on whether the answer has ended.
-    if (screen.has(Label.STOP)) {
-      copies.clear();
-    }
     return new Exchange(
         offset == 0 ? "" : Screen.words(start), body, rest, activity, copies, parts);
   }
@@ -157,13 +153,5 @@ record Exchange(
   /** Changes whenever anything under the question does. */
   List<Object> state() {
     return List.of(body, rest, activity, copies.size());
-  }
-
-  /** Whether it stops where a sentence or a citation does, with nothing much below the button. */
-  boolean looksWhole() {
-    String last = body.isEmpty() ? "" : body.getLast().stripTrailing();
-    return !last.isEmpty()
-        && ".!?。！？…\uFFFC])）\"”".indexOf(last.charAt(last.length() - 1)) >= 0
-        && rest.stream().allMatch(text -> text.length() < 20);
   }
 }

@@ -49,7 +49,7 @@ final class Inspection {
     }
   }
 
-  /** A window for looking only, which needs no turn. */
+  /** A window for looking only, which needs no lock. */
   private Window peek(App app, ProcessHandle process, Patience limits) {
     return new Window(mac, app, new Labels(app, mac.host()), limits, process, new StopSignal());
   }
@@ -92,7 +92,7 @@ final class Inspection {
             patience.step(),
             patience.step(),
             patience.settle(),
-            patience.doubt(),
+            patience.still(),
             patience.silence());
     return Check.of(
         "display",

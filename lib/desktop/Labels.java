@@ -47,7 +47,7 @@ final class Labels {
     try {
       file = Json.parse(Disk.read(override, 1 << 20));
     } catch (Json.Malformed | Failure e) {
-      throw unusable("" + e.getMessage());
+      throw unusable("" + e.getMessage()).causedBy(e);
     }
     if (!file.isObject()) {
       throw unusable("it is not a JSON object");

@@ -1,6 +1,5 @@
 package lib.desktop;
 
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -20,6 +19,9 @@ final class LegacyAnswer {
 
   private static final int MAX_PAGES = 400;
 
+  /** Stands in place of the answer's digest when the answer was read off the screen. */
+  private static final String NOT_COPIED = "not copied";
+
   /** What one look showed. */
   private record View(String text, boolean busy, boolean copy, boolean home, boolean asked) {}
 
@@ -27,6 +29,7 @@ final class LegacyAnswer {
   private final Window window;
   private final Patience patience;
   private final Ticket ticket;
+  private final AnswerEnd end;
   private @Nullable Ticket earlier;
   private String earlierText = "";
   private String written = "";
@@ -37,11 +40,12 @@ final class LegacyAnswer {
     this.ticket = ticket;
     window = visit.window;
     patience = visit.patience;
+    end = visit.watchForEnd(Mode.SEARCH);
   }
 
   /** Refuses unless the thread on screen ends with that run's answer. */
   void follow(Ticket run) {
-    if (!run.has(Ticket.Key.ANSWER) || !endsWithAnswer(run, copyEnd())) {
+    if (!run.has(Ticket.Key.ANSWER) || !isAtEnd(run, copyEnd())) {
       throw Trouble.notOnScreen();
     }
     earlier = run;
@@ -51,8 +55,8 @@ final class LegacyAnswer {
   Copied collect() {
     if (ticket.has(Ticket.Key.ANSWER)) {
       Copied copied = copyEnd();
-      if (endsWithAnswer(ticket, copied)) {
-        return copied;
+      if (isAtEnd(ticket, copied)) {
+        return visit.sparedClipboard() ? offScreen() : copied;
       }
     } else if (visit.lock.lastRun().equals(ticket.id()) && page(false, View::asked)) {
       visit.found(ticket);
@@ -61,106 +65,133 @@ final class LegacyAnswer {
     throw Trouble.notOnScreen();
   }
 
-  private static boolean endsWithAnswer(Ticket run, Copied copied) {
-    return run.matches(Ticket.Key.ANSWER, copied.text());
+  private Copied copyEnd() {
+    page(true, view -> view.home() || view.busy());
+    View bottom = look();
+    return bottom.copy() && !bottom.busy() ? copy(bottom) : new Copied("", List.of());
+  }
+
+  /** Whether the thread ends with that run's answer, given what {@link #copyEnd} gave. */
+  private boolean isAtEnd(Ticket run, Copied copied) {
+    return visit.sparedClipboard() ? run.matchesEnding(look().text()) : isAnswerOf(run, copied);
+  }
+
+  /** An answer that was read off the screen is known by its ending alone. */
+  private static boolean isAnswerOf(Ticket run, Copied copied) {
+    return run.get(Ticket.Key.ANSWER).equals(NOT_COPIED)
+        ? run.matchesEnding(copied.text())
+        : run.matches(Ticket.Key.ANSWER, copied.text());
   }
 
   Copied await() {
-    Stopwatch unchanged = new Stopwatch();
-    View last = null;
+    end.restart();
     boolean begun = false;
     while (true) {
-      boolean settled = unchanged.passed(patience.settle().dividedBy(2));
+      boolean due = end.isCopyDue();
       View now = look();
-      if (!now.equals(last)) {
-        unchanged.reset();
-        settled = false;
+      if (track(now)) {
         boolean writing = !now.home() && !now.text().isEmpty() && !now.text().equals(earlierText);
         visit.events.progress(writing ? "Writing the answer" : "Searching");
         begun |= sawBusy || writing;
       }
-      last = now;
       if (begun && now.home()) {
         throw Trouble.leftScreen();
       }
-
-      if (begun && !now.busy() && settled) {
-        Optional<Copied> answer = read(now, unchanged.passed(patience.doubt()));
+      if (begun && due && end.isCopyDue()) {
+        Optional<Copied> answer = read(now);
         if (answer.isPresent()) {
           return answer.get();
         }
       }
-      giveUp(now, begun, unchanged);
-      visit.stop.pause(patience.poll(unchanged));
+      giveUp(now, begun);
+      end.pause(visit.stop);
     }
   }
 
-  private void giveUp(View now, boolean begun, Stopwatch unchanged) {
-    if (!now.busy() && unchanged.passed(patience.step())) {
+  /** Tells {@link #end} what a look showed, and says whether that is a change. */
+  private boolean track(View view) {
+    BusyControl.Sign idle = sawBusy ? BusyControl.Sign.GONE : BusyControl.Sign.NONE;
+    return end.saw(view, view.busy() ? BusyControl.Sign.BUSY : idle);
+  }
+
+  /** Throws once it is clear that no answer will come. */
+  private void giveUp(View now, boolean begun) {
+    if (!now.busy() && end.isStillFor(patience.step())) {
       window.lookHarder();
-      try {
-        window.read(screen -> {
-          if (!screen.has(Label.COPY)) {
-            screen.throwComplaint(screen.elements);
-          }
-          return true;
-        });
-      } catch (Failure failure) {
-        throw failure.kind() == Failure.Kind.INTERRUPTED ? failure : failure.spent(null);
-      }
+      window.read(screen -> {
+        if (!screen.has(Label.COPY)) {
+          screen.throwComplaint(screen.elements);
+        }
+        return true;
+      });
     }
-    if (!begun && unchanged.passed(patience.launch())) {
+    if (!begun && end.isStillFor(patience.launch())) {
       throw Trouble.notTaken().spent(null);
     }
-    // The stop button stays through minutes of research that show no text.
-    Duration limit = patience.silence(now.busy() ? Mode.RESEARCH : Mode.SEARCH);
-    if (unchanged.passed(limit)) {
-      throw Trouble.silent(limit);
-    }
+    end.checkSilence();
   }
 
-  /** Empty if the answer is not there yet. */
-  private Optional<Copied> read(View shown, boolean lastTry) {
+  /** Copies the answer. Empty if it is too early to tell whether that is all of it. */
+  private Optional<Copied> read(View shown) {
     // In a longer thread, a button that is in view may be that of an earlier answer.
     boolean alone = !ticket.has(Ticket.Key.FOLLOWS);
     page(true, view -> view.busy() || (alone && view.copy()));
-    View end = look();
-    if (end.busy() || !end.copy()) {
+    View bottom = look();
+    track(bottom);
+    if (bottom.busy() || !bottom.copy()) {
       return Optional.empty();
     }
-    Copied copied = Copied.parse(visit.copy(screen -> screen.button(Label.COPY)));
-    boolean repeated = earlier != null && endsWithAnswer(earlier, copied);
-    if (!look().equals(end) || (repeated && !(sawBusy && lastTry))) {
-      return Optional.empty();
-    }
-    if (Stream.of(end.text(), shown.text(), written)
-        .noneMatch(text -> Overlap.same(copied.text(), text))) {
-      if (!lastTry) {
-        return Optional.empty();
+    Copied copied = copy(bottom);
+    boolean fits =
+        Stream.of(bottom.text(), shown.text(), written)
+            .anyMatch(text -> Overlap.same(copied.text(), text));
+    boolean repeated = earlier != null && isAtEnd(earlier, copied);
+    boolean confirmed = end.isCopyDue() && end.confirms(copied);
+    if (!confirmed || track(look())) {
+      if (fits && !repeated) {
+        visit.events.preview(copied.text());
       }
-      // What is in view is only a part, and the thread keeps the whole for another try.
+      return Optional.empty();
+    }
+    if ((repeated || !fits) && end.trustsControl()) {
+      end.doubt();
+      return Optional.empty();
+    }
+    if (repeated && !sawBusy) {
+      return Optional.empty();
+    }
+    if (!fits && !visit.sparedClipboard()) {
+      // The thread keeps the answer, and a later copy gives it with its sources.
       throw Failure.failed(
           "The app has the answer, but its copy button did not give it.", "Read it in the app.");
     }
-    // What was seen being written can also be a research step, so the question has the last word.
+    return Optional.of(accept(fits ? copied : offScreen(), fits, repeated));
+  }
+
+  private Copied accept(Copied copied, boolean wasCopied, boolean repeated) {
+    // The text seen earlier may have been a research step. If so, the question is still above it.
     if (!written.isEmpty() && !Overlap.same(copied.text(), written) && !page(false, View::asked)) {
       throw Trouble.leftScreen();
     }
     if (repeated) {
       visit.notes.add("This is word for word the previous answer. Check the thread in the app.");
     }
-    ticket.record(Ticket.Key.ANSWER, copied.text());
+    if (wasCopied) {
+      ticket.record(Ticket.Key.ANSWER, copied.text());
+    } else {
+      ticket.set(Ticket.Key.ANSWER, NOT_COPIED);
+    }
+    ticket.recordEnding(copied.text());
     visit.found(ticket);
     if (earlier != null && !extendsThread()) {
       visit.notes.add(
           "The app may have started a new thread, and answered without the earlier turns.");
     }
-    return Optional.of(copied);
+    return copied;
   }
 
   private boolean extendsThread() {
-    String letters = Overlap.letters(earlierText);
-    String ending = letters.substring(Math.max(0, letters.length() - 60));
+    String ending = Overlap.lastLetters(earlierText, 60);
     try {
       return page(false, view -> Overlap.letters(view.text()).contains(ending));
     } catch (Failure e) {
@@ -168,12 +199,15 @@ final class LegacyAnswer {
     }
   }
 
-  private Copied copyEnd() {
-    page(true, view -> view.home() || view.busy());
-    View end = look();
-    return end.copy() && !end.busy()
-        ? Copied.parse(visit.copy(screen -> screen.button(Label.COPY)))
-        : new Copied("", List.of());
+  private Copied copy(View shown) {
+    return visit.copy(shown.text(), screen -> screen.button(Label.COPY));
+  }
+
+  /** Reads the last answer from its end upwards, a page at a time. */
+  private Copied offScreen() {
+    LegacyPages pages = new LegacyPages(ticket);
+    page(false, _ -> window.read(pages::addAbove));
+    return visit.offScreen(pages.paragraphs());
   }
 
   /** Scrolls until the view is the wanted one, or scrolling has stopped changing it. */

@@ -24,6 +24,11 @@ final class Overlap {
     return letters.isEmpty() ? Text.oneLine(text.replace("\uFFFC", "")) : letters.toString();
   }
 
+  static String lastLetters(String text, int count) {
+    String letters = letters(text);
+    return letters.substring(Math.max(0, letters.length() - count));
+  }
+
   /** How much of {@code part} is in {@code whole}, from 0 to 1, judged on evenly spread samples. */
   static double share(String part, String whole) {
     String sought = letters(part);

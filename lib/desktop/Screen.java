@@ -198,6 +198,16 @@ final class Screen {
     return controls;
   }
 
+  /** The labelled buttons by the composer, which is where a stop button would be. */
+  List<Element> composerButtons() {
+    int box = elements.indexOf(composer);
+    List<Element> below = box < 0 ? List.of() : elements.subList(box, elements.size());
+    Element popup = popup().orElse(null);
+    return Stream.concat(composerControls().stream(), below.stream())
+        .filter(e -> e.is(BUTTON) && !e.label().isBlank() && (popup == null || !popup.holds(e)))
+        .toList();
+  }
+
   /** Scrolls a page, if some container offers to; those around the text are tried first. */
   boolean scroll(boolean down) {
     String action = down ? "AXScrollDownByPage" : "AXScrollUpByPage";
@@ -212,19 +222,21 @@ final class Screen {
     return container.isPresent();
   }
 
-  /** Throws what the app says has gone wrong, if one of these elements says so. */
+  /**
+   * Throws what the app says has gone wrong with a sent question, if one of these elements says so.
+   */
   void throwComplaint(List<Element> among) {
     for (Element element : among) {
       String said = words(element);
       if (isButton(element, Label.SIGNED_OUT)) {
-        throw Trouble.signedOut();
+        throw Trouble.signedOut().spent(null);
       }
       // An answer can open with the same words, but it goes on for longer.
       if (said.length() < 200 && labels.match(Label.QUOTA_USED, said)) {
-        throw Trouble.quotaUsed("The app says: " + Text.oneLine(said));
+        throw Trouble.quotaUsed("The app says: " + Text.oneLine(said)).spent(null);
       }
       if (said.length() < 200 && labels.match(Label.ERROR, said)) {
-        throw Failure.failed("The app says: " + Text.oneLine(said), "Try again.");
+        throw Failure.failed("The app says: " + Text.oneLine(said), "Try again.").spent(null);
       }
     }
   }

@@ -36,8 +36,12 @@ final class Ticket {
     FOLLOWS,
     /** How often the same question was already in the thread. */
     REPEATS,
-    /** The digest of the finished answer. */
-    ANSWER
+    /** The digest of the finished answer: as copied in the legacy app, else its last paragraph. */
+    ANSWER,
+    /** The digest of the answer's last letters, which are the same in the copy and on screen. */
+    ENDING,
+    /** How many letters those are. */
+    ENDING_LENGTH
   }
 
   private final String id;
@@ -89,7 +93,23 @@ final class Ticket {
   }
 
   int repeats() {
-    return get(Key.REPEATS).matches("\\d{1,6}") ? Integer.parseInt(get(Key.REPEATS)) : 0;
+    return number(Key.REPEATS);
+  }
+
+  private int number(Key key) {
+    return get(key).matches("\\d{1,6}") ? Integer.parseInt(get(key)) : 0;
+  }
+
+  /** Keeps about a paragraph: enough to tell two answers apart, and few enough to be in view. */
+  void recordEnding(String answer) {
+    int paragraph = Overlap.letters(answer.substring(answer.lastIndexOf("\n\n") + 1)).length();
+    String ending = Overlap.lastLetters(answer, Math.clamp(paragraph, 40, 400));
+    record(Key.ENDING, ending);
+    set(Key.ENDING_LENGTH, Integer.toString(ending.length()));
+  }
+
+  boolean matchesEnding(String shown) {
+    return matches(Key.ENDING, Overlap.lastLetters(shown, number(Key.ENDING_LENGTH)));
   }
 
   void record(Key key, String text) {

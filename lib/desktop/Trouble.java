@@ -2,6 +2,7 @@ package lib.desktop;
 
 import java.time.Duration;
 import lib.core.Failure;
+import lib.core.Reason;
 
 /** The failures that more than one part of the driver can meet. */
 final class Trouble {
@@ -49,7 +50,10 @@ final class Trouble {
 
   static Failure silent(Duration limit) {
     return Failure.network(
-        "The app has shown nothing new for " + limit.toSeconds() + " s, and no finished answer.",
-        "Look at the app. If the answer is there, report this with the output of `pplx dump`.");
+            "The app has shown nothing new for "
+                + limit.toSeconds()
+                + " s, and no finished answer.",
+            "Look at the app. If the answer is there, report this with the output of `pplx dump`.")
+        .because(Reason.TIMED_OUT);
   }
 }

@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import lib.core.Events;
+import lib.core.Mode;
 import lib.core.StopSignal;
 import lib.mac.Clipboard;
 import lib.mac.Element;
@@ -30,6 +31,7 @@ final class Visit {
   private final Map<String, BooleanSupplier> undo = new LinkedHashMap<>();
 
   private boolean underWay;
+  private Clipboard.Outcome lastLoan = Clipboard.Outcome.KEPT;
 
   Visit(
       MacOs mac,
@@ -67,19 +69,45 @@ final class Visit {
     return underWay;
   }
 
-  /** What the button copies; empty if nothing. */
-  String copy(Function<Screen, Optional<Element>> button) {
+  AnswerEnd watchForEnd(Mode mode) {
+    return new AnswerEnd(mac.host().ticker(), patience, mode);
+  }
+
+  /** What the button copies, which should resemble the shown text. Empty if nothing. */
+  Copied copy(String shown, Function<Screen, Optional<Element>> button) {
     Clipboard.Loan loan =
         Clipboard.borrow(
             mac.frameworks(),
             patience.step().dividedBy(4),
+            shown,
             () ->
                 window.despiteStop(
                     () -> window.read(screen -> Window.pressed(button.apply(screen)))));
-    if (!loan.restored()) {
+    lastLoan = loan.outcome();
+    if (lastLoan == Clipboard.Outcome.LOST) {
       notes.add("What was on the clipboard could not be put back.");
     }
-    return loan.text();
+    return Copied.parse(loan.text());
+  }
+
+  /** Whether the last copy was left out in order to protect what the clipboard holds. */
+  boolean sparedClipboard() {
+    return lastLoan == Clipboard.Outcome.PASSWORD || lastLoan == Clipboard.Outcome.UNREADABLE;
+  }
+
+  /** An answer that could not be copied, with a note that says why and what it lacks. */
+  Copied offScreen(List<String> paragraphs) {
+    String why =
+        switch (lastLoan) {
+          case PASSWORD -> "The clipboard holds a password, which pplx leaves alone";
+          case UNREADABLE -> "What is on the clipboard could not be saved";
+          case KEPT, LOST -> "The app's Copy button did not give the answer";
+        };
+    notes.add(
+        why
+            + ", so the answer was read off the screen: it has no formatting or citation markers,"
+            + " and may be incomplete.");
+    return new Copied(String.join("\n\n", paragraphs).replace("\uFFFC", "").strip(), List.of());
   }
 
   /** Registers how to put a setting of the app back as it was found. */
@@ -87,12 +115,13 @@ final class Visit {
     undo.putIfAbsent(setting, putBack);
   }
 
-  /** Puts back what was changed, the latest first. Trouble here must not cost the answer. */
+  /** Puts back what was changed, the latest first. A failure here must not cost the answer. */
   void tidyUp() {
     for (Map.Entry<String, BooleanSupplier> step : List.copyOf(undo.entrySet()).reversed()) {
       if (!window.despiteStop(step.getValue())) {
         notes.add("The app's " + step.getKey() + " could not be put back as it was.");
       }
     }
+    undo.clear();
   }
 }

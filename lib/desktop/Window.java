@@ -9,14 +9,16 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import lib.core.Deadline;
 import lib.core.Failure;
 import lib.core.StopSignal;
+import lib.core.Ticker;
 import lib.mac.Element;
 import lib.mac.MacOs;
 import lib.mac.Snapshot;
 import org.jspecify.annotations.Nullable;
 
-/** The running app's window. Nothing is kept between looks, so no element can go stale in hand. */
+/** The running app's window. No element is kept between looks, so none can go stale. */
 final class Window {
 
   private static final int LEAST_LOOKS = 3;
@@ -86,7 +88,7 @@ final class Window {
     tidying = true;
     try {
       return step.getAsBoolean();
-    } catch (Failure e) {
+    } catch (RuntimeException e) {
       return false;
     } finally {
       stop = usual;
@@ -98,7 +100,7 @@ final class Window {
     reach.add(Screen.Reach.THOROUGH);
   }
 
-  /** Stops skipping the sidebar if the thread turns out to be in it. True if that is news. */
+  /** Stops skipping the sidebar if the thread turns out to be in it. True the first time. */
   boolean widen(Screen screen) {
     return screen.hidesThread() && reach.add(Screen.Reach.SIDEBAR);
   }
@@ -134,8 +136,10 @@ final class Window {
 
   /** Looks until the probe finds something; empty at the limit. Throws if it cannot see at all. */
   <T> Optional<T> await(Duration limit, Function<Screen, Optional<T>> probe) {
-    Stopwatch waited = new Stopwatch();
-    Stopwatch blind = new Stopwatch();
+    Ticker ticker = mac.host().ticker();
+    Deadline end = ticker.in(limit);
+    Deadline quickLooks = ticker.in(patience.step().dividedBy(2));
+    long lastSeenAt = ticker.nanos();
     int looks = 0;
     while (true) {
       stop.check();
@@ -144,21 +148,22 @@ final class Window {
         return found;
       }
       if (blank != null) {
-        // An answer that streams in can tear every look for as long as it lasts.
+        // While an answer streams in, the window may be redrawn during every look.
         Duration bearable = blank == Blank.REDRAWN ? patience.silence() : patience.launch();
-        explain(blank, blind.passed(tidying ? patience.step() : bearable));
-        stop.pause(patience.step().dividedBy(blank == Blank.REDRAWN ? 100 : 10));
+        long blindLimit = (tidying ? patience.step() : bearable).toNanos();
+        explain(blank, new Deadline(ticker, lastSeenAt + blindLimit).passed());
+        ticker.pause(patience.step().dividedBy(blank == Blank.REDRAWN ? 100 : 10), stop);
         continue;
       }
-      blind.reset();
-      if (waited.passed(patience.step().dividedBy(2))) {
+      lastSeenAt = ticker.nanos();
+      if (quickLooks.passed()) {
         lookHarder();
       }
       // On a busy machine the limit can pass within one look.
-      if (++looks >= LEAST_LOOKS && waited.passed(limit)) {
+      if (++looks >= LEAST_LOOKS && end.passed()) {
         return Optional.empty();
       }
-      stop.pause(patience.step().dividedBy(100));
+      ticker.pause(patience.step().dividedBy(100), stop);
     }
   }
 
@@ -176,7 +181,7 @@ final class Window {
         case NO_WINDOW ->
             Failure.setup(
                 "The Perplexity app has no window open.",
-                "Open one, on the desktop in use. A Mac with no display needs a virtual one.");
+                "Open one. A Mac with no display needs a virtual one.");
         case NO_DISPLAY ->
             Failure.setup(
                 "The Mac has no display, so the Perplexity app has no window.",

@@ -12,6 +12,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import lib.core.Deadline;
 import lib.core.Events;
 import lib.core.Failure;
 import lib.core.StopSignal;
@@ -36,15 +38,15 @@ final class WindowLock implements AutoCloseable {
     this.channel = channel;
   }
 
-  /** Waits for as long as it takes, or until the stop. */
-  static WindowLock take(Host host, Events events, StopSignal stop) {
+  /** Waits until the window is free, the stop is requested or the limit has passed. */
+  static WindowLock take(Host host, Events events, StopSignal stop, Deadline limit) {
     Path file = host.userHome().resolve("Library/Caches/com.pplx.desktop.lock");
     Semaphore threads = THREADS.computeIfAbsent(file, _ -> new Semaphore(1, true));
     stop.check();
     if (threads.availablePermits() == 0) {
       events.progress("Waiting for another question");
     }
-    awaitThreads(threads, stop);
+    awaitThreads(threads, stop, limit);
     WindowLock lock = null;
     try {
       Disk.makeFolder(Objects.requireNonNull(file.getParent()));
@@ -52,7 +54,10 @@ final class WindowLock implements AutoCloseable {
       if (lock.channel.tryLock() == null) {
         events.progress("Waiting for another question");
         while (lock.channel.tryLock() == null) {
-          stop.pause(POLL);
+          if (limit.passed()) {
+            throw busy();
+          }
+          limit.pause(POLL, stop);
         }
       }
       return lock;
@@ -64,16 +69,19 @@ final class WindowLock implements AutoCloseable {
       }
       throw e instanceof IOException io
           ? Failure.setup(
-              "Cannot lock " + file + ": " + Disk.reason(io) + ".",
-              "Check that the folder is yours.")
+                  "Cannot lock " + file + ": " + Disk.reason(io) + ".",
+                  "Check that the folder is yours.")
+              .causedBy(io)
           : Failure.of(e);
     }
   }
 
   /** Waits without leaving the line, so that questions are asked in the order they came. */
-  private static void awaitThreads(Semaphore threads, StopSignal stop) {
+  private static void awaitThreads(Semaphore threads, StopSignal stop, Deadline limit) {
     try (StopSignal.Registration _ = stop.onRequest(Thread.currentThread()::interrupt)) {
-      threads.acquire();
+      if (!threads.tryAcquire(limit.left().toNanos(), TimeUnit.NANOSECONDS)) {
+        throw busy();
+      }
     } catch (InterruptedException e) {
       throw Failure.interrupted();
     }
@@ -81,6 +89,10 @@ final class WindowLock implements AutoCloseable {
       threads.release();
       throw Failure.interrupted();
     }
+  }
+
+  private static Failure busy() {
+    return Failure.network("The app is busy with another question.", "Try again later.");
   }
 
   /** The id of the last run that any process sent; empty if that is not known. */

@@ -1,7 +1,9 @@
 //FILES lib/desktop/current.json=current.json
 //FILES lib/desktop/legacy.json=legacy.json
 //SOURCES ../mac/package-info.java
+//SOURCES AnswerEnd.java
 //SOURCES App.java
+//SOURCES BusyControl.java
 //SOURCES Copied.java
 //SOURCES CurrentAnswer.java
 //SOURCES CurrentFlow.java
@@ -16,12 +18,12 @@
 //SOURCES LegacyAnswer.java
 //SOURCES LegacyFlow.java
 //SOURCES LegacyModels.java
+//SOURCES LegacyPages.java
 //SOURCES Overlap.java
 //SOURCES Patience.java
 //SOURCES Preferences.java
 //SOURCES Screen.java
 //SOURCES SourceMenu.java
-//SOURCES Stopwatch.java
 //SOURCES Ticket.java
 //SOURCES Trouble.java
 //SOURCES Visit.java

@@ -11,13 +11,16 @@ interface ApplicationServices extends Library {
 
   long AXUIElementGetTypeID();
 
+  long AXValueGetTypeID();
+
+  /** False if the value is not of that type. */
+  byte AXValueGetValue(Pointer value, int type, int[] out);
+
   @Nullable Pointer AXUIElementCreateApplication(int pid);
 
   @Nullable Pointer AXUIElementCreateSystemWide();
 
   int AXUIElementSetMessagingTimeout(Pointer element, float seconds);
-
-  int AXUIElementCopyAttributeValue(Pointer element, Pointer name, PointerByReference value);
 
   int AXUIElementCopyMultipleAttributeValues(
       Pointer element, Pointer names, int options, PointerByReference values);

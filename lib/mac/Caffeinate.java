@@ -6,9 +6,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Arrays;
 import java.util.Set;
+import lib.core.Deadline;
 import lib.core.Failure;
 import lib.core.StopSignal;
 import lib.core.Text;
@@ -98,10 +98,10 @@ public final class Caffeinate {
     }
     unload();
     StopSignal never = new StopSignal();
-    Instant end = Instant.now().plusSeconds(10);
+    Deadline end = mac.host().ticker().in(Duration.ofSeconds(10));
     Subprocess load = bootstrap();
-    while (load.exitCode() == STILL_STOPPING && Instant.now().isBefore(end)) {
-      never.pause(Duration.ofMillis(100));
+    while (load.exitCode() == STILL_STOPPING && !end.passed()) {
+      end.pause(Duration.ofMillis(100), never);
       load = bootstrap();
     }
     if (load.exitCode() == NO_GUI_LOGIN) {
@@ -113,12 +113,12 @@ public final class Caffeinate {
       throw refused("start", load);
     }
     while (!isRunning()) {
-      if (Instant.now().isAfter(end)) {
+      if (end.passed()) {
         throw Failure.failed(
             "launchd took the LaunchAgent, but caffeinate is not running.",
             "See why with: launchctl print " + job());
       }
-      never.pause(Duration.ofMillis(100));
+      end.pause(Duration.ofMillis(100), never);
     }
   }
 
@@ -167,7 +167,8 @@ public final class Caffeinate {
 
   private Failure cannot(String verb, IOException e) {
     return Failure.setup(
-        "Cannot " + verb + " " + file() + ": " + Disk.reason(e) + ".",
-        "Check that the folder is yours.");
+            "Cannot " + verb + " " + file() + ": " + Disk.reason(e) + ".",
+            "Check that the folder is yours.")
+        .causedBy(e);
   }
 }

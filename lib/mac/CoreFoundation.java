@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 interface CoreFoundation extends Library {
   long NUMBER_AS_DOUBLE = 6;
 
+  Pointer CFRetain(Pointer ref);
+
   void CFRelease(Pointer ref);
 
   byte CFEqual(Pointer one, Pointer other);

@@ -75,24 +75,26 @@ public final class Element {
   /** None at the depth limit, or where the tree loops. */
   public List<Element> children() {
     if (children == null) {
-      Pointer list = slot(Attribute.CHILDREN);
-      children =
-          snapshot.refs.items(list).isEmpty() || depth >= MAX_DEPTH || isCycle()
-              ? List.of()
-              : adopt(list);
+      List<Pointer> list = snapshot.refs.items(slot(Attribute.CHILDREN));
+      children = list.isEmpty() || depth >= MAX_DEPTH || isCycle() ? List.of() : adopt(list);
     }
     return children;
   }
 
-  /** Whether it is one of its own ancestors. Equal elements come at different addresses. */
+  /** Whether it is one of its own ancestors. */
   public boolean isCycle() {
     snapshot.refs.requireOpen();
     for (Element above = parent; above != null; above = above.parent) {
-      if (snapshot.frameworks.core.CFEqual(ref, above.ref) != 0) {
+      if (isSameAs(above)) {
         return true;
       }
     }
     return false;
+  }
+
+  /** Equal elements come at different addresses. */
+  boolean isSameAs(Element other) {
+    return snapshot.frameworks.core.CFEqual(ref, other.ref) != 0;
   }
 
   /** Whether the other element of the same snapshot is this one or lies inside it. */
@@ -145,7 +147,7 @@ public final class Element {
     return refs.items(names).stream().map(refs::text).toList();
   }
 
-  /** Says nothing of the outcome, as the error code proves neither success nor failure: look. */
+  /** The error code proves neither success nor failure, so the caller must check the window. */
   public void perform(String action) {
     snapshot.frameworks.services.AXUIElementPerformAction(ref, snapshot.refs.string(action));
   }
@@ -160,9 +162,9 @@ public final class Element {
         ref, snapshot.refs.string(Attribute.VALUE.key), snapshot.refs.string(text));
   }
 
-  List<Element> adopt(@Nullable Pointer array) {
+  List<Element> adopt(List<Pointer> items) {
     Frameworks frameworks = snapshot.frameworks;
-    return snapshot.refs.items(array).stream()
+    return items.stream()
         .filter(item -> frameworks.core.CFGetTypeID(item) == frameworks.elementType)
         .map(item -> new Element(snapshot, item, this))
         .toList();

@@ -5,11 +5,13 @@ import com.sun.jna.NativeLibrary;
 import com.sun.jna.Pointer;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
 
 /** The loaded system libraries, and the calls that need no more than one reference. */
 public final class Frameworks {
   private static final short ESCAPE = 53;
-  private static final float PATIENCE_SECONDS = 2;
+  private static final float REPLY_LIMIT_SECONDS = 2;
 
   final CoreFoundation core;
   final ApplicationServices services;
@@ -21,6 +23,11 @@ public final class Frameworks {
   final long urlType;
   final long dataType;
   final long elementType;
+  final long valueType;
+
+  /** It may still be waiting for an app that never answers. */
+  volatile @Nullable Future<?> lastPasteboardRead;
+
   private final CoreGraphics graphics;
   private final Path root;
 
@@ -38,10 +45,11 @@ public final class Frameworks {
     urlType = core.CFURLGetTypeID();
     dataType = core.CFDataGetTypeID();
     elementType = services.AXUIElementGetTypeID();
+    valueType = services.AXValueGetTypeID();
     try (Refs refs = new Refs(this)) {
       // Set on this element, the limit covers every call that the process makes.
       services.AXUIElementSetMessagingTimeout(
-          refs.created(services.AXUIElementCreateSystemWide()), PATIENCE_SECONDS);
+          refs.created(services.AXUIElementCreateSystemWide()), REPLY_LIMIT_SECONDS);
     }
   }
 

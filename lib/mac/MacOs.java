@@ -56,8 +56,9 @@ public final class MacOs {
         frameworks = new Frameworks(root);
       } catch (LinkageError e) {
         throw Failure.setup(
-            "Cannot load the macOS frameworks: " + Text.brief("" + e.getMessage(), 200),
-            "Check that Java is built for this Mac's processor, and report this if it is.");
+                "Cannot load the macOS frameworks: " + Text.brief("" + e.getMessage(), 200),
+                "Check that Java is built for this Mac's processor, and report this if it is.")
+            .causedBy(e);
       }
     }
     return frameworks;

@@ -103,7 +103,7 @@ public final class ScreenLock {
           .start()
           .waitFor();
     } catch (IOException e) {
-      throw Failure.setup("Cannot run sysadminctl: " + e.getMessage(), hint);
+      throw Failure.setup("Cannot run sysadminctl: " + e.getMessage(), hint).causedBy(e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw Failure.interrupted();
@@ -117,6 +117,7 @@ public final class ScreenLock {
 
   private Failure cannotKeep(IOException e) {
     return Failure.setup(
-        "Cannot change " + record + ": " + Disk.reason(e) + ".", "Check PPLX_HOME.");
+            "Cannot change " + record + ": " + Disk.reason(e) + ".", "Check PPLX_HOME.")
+        .causedBy(e);
   }
 }

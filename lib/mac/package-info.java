@@ -9,6 +9,7 @@
 //SOURCES Element.java
 //SOURCES Frameworks.java
 //SOURCES MacOs.java
+//SOURCES Pasteboard.java
 //SOURCES Refs.java
 //SOURCES ScreenLock.java
 //SOURCES Snapshot.java

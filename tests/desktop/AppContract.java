@@ -33,6 +33,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tests.desktop.StandInApp.Fault;
 import tests.mac.StandInClipboard;
 import tests.support.Await;
@@ -47,7 +49,7 @@ abstract class AppContract<A extends StandInApp> extends BackendContract {
           Duration.ofMillis(100),
           Duration.ofMillis(400),
           Duration.ZERO,
-          Duration.ofMillis(200),
+          Duration.ofMillis(50),
           Duration.ofSeconds(60));
 
   static final List<Map<String, String>> USERS_CLIPBOARD =
@@ -79,6 +81,7 @@ abstract class AppContract<A extends StandInApp> extends BackendContract {
   void stop() throws IOException {
     app.close();
     assertEquals(USERS_CLIPBOARD, app.clipboard.content());
+    assertEquals(List.of(), app.namedPasteboard.content());
     assertFalse(app.preferencesRead.contains("authToken"));
   }
 
@@ -234,6 +237,11 @@ abstract class AppContract<A extends StandInApp> extends BackendContract {
 
   @Test
   void twoHundredQuestionsLeakNoReference() {
+    backend =
+        new DesktopBackend(
+            app.os(),
+            new Patience(
+                QUICK.step(), QUICK.launch(), Duration.ZERO, Duration.ZERO, QUICK.silence()));
     for (int i = 0; i < 200; i++) {
       assertEquals("The answer to “q” is number " + i + ".[1]", ask("q").text());
       assertEquals(0, app.liveObjects());
@@ -243,7 +251,15 @@ abstract class AppContract<A extends StandInApp> extends BackendContract {
 
   @Test
   void longListOfThreadsIsNotRead() {
-    backend = app.backend();
+    backend =
+        new DesktopBackend(
+            app.os(),
+            new Patience(
+                Patience.USUAL.step(),
+                Patience.USUAL.launch(),
+                Duration.ZERO,
+                Duration.ZERO,
+                QUICK.silence()));
     app.elements = 5000;
     ask("a question");
     assertEquals(5000, app.size());
@@ -279,6 +295,77 @@ abstract class AppContract<A extends StandInApp> extends BackendContract {
             Fault.FIRST_NEW_THREAD_IGNORED, Fault.FIRST_COPY_IGNORED, Fault.FIRST_WRITE_VANISHES));
     assertEquals("The answer to “second” is number 1.[1]", ask("second").text());
     assertEquals(List.of(2, 2), List.of(app.threads.size(), app.sendPresses));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"AXMainWindow", "AXFocusedWindow"})
+  void windowOnAnotherSpaceIsFound(String attribute) {
+    app.onAnotherSpace = attribute;
+    assertEquals("The answer to “q” is number 0.[1]", ask("q").text());
+  }
+
+  @Test
+  void attributeThatAlwaysFailsCountsAsAbsent() {
+    app.slotError = (_, name) -> name.equals("AXIdentifier") ? -25200 : 0;
+    assertEquals(List.of(), ask("q").notes());
+  }
+
+  @Test
+  void flavourWhoseOwnerNeverAnswersLeavesTheAnswerOnScreen() {
+    app.clipboard.unanswered = "public.rtf";
+    long changes = app.clipboard.changes();
+    try {
+      var answer = ask("q");
+      assertEquals("The answer to “q” is number 0.", answer.text());
+      assertNote(answer, "read off the screen");
+      assertEquals(changes, app.clipboard.changes());
+    } finally {
+      app.clipboard.unanswered = "";
+    }
+    Await.until("the read has ended", () -> app.liveObjects() == 0);
+    assertEquals(List.of(), ask("again").notes());
+  }
+
+  @Test
+  void passwordOnTheClipboardIsNeitherReadNorMoved() {
+    var first = asking("first");
+    first.answer();
+    app.clipboard.set(
+        List.of(Map.of(StandInClipboard.TEXT, "hunter2", "org.nspasteboard.ConcealedType", "")));
+    app.clipboard.flavoursRead.clear();
+    long changes = app.clipboard.changes();
+    var second = new Asking(first.followUp("second").build());
+    assertEquals("The answer to “second” is number 1.", second.answer().text());
+    assertNote(second.answer(), "password");
+    assertEquals(changes, app.clipboard.changes());
+    assertEquals(Set.of(), app.clipboard.flavoursRead);
+    app.clipboard.set(USERS_CLIPBOARD);
+    assertEquals("The answer to “third” is number 2.[1]", ask(second.followUp("third")).text());
+    assertEquals(1, app.threads.size());
+  }
+
+  @Test
+  void bugAfterTheQuestionWasSentLeavesTheRunToCollect() {
+    var handles = new CopyOnWriteArrayList<Handle>();
+    var bug = new IllegalStateException("a bug");
+    var events =
+        new Events() {
+          @Override
+          public void started(Handle handle) {
+            handles.add(handle);
+          }
+
+          @Override
+          public void progress(String activity) {
+            throw bug;
+          }
+        };
+    var failure =
+        assertThrows(Failure.class, () -> backend.ask(Question.of("q"), events, new StopSignal()));
+    assertEquals(List.of(Failure.Fate.RUNNING, bug), List.of(failure.fate(), failure.getCause()));
+    var answer = another().collect(handles.getLast(), Events.NONE, new StopSignal());
+    assertEquals("The answer to “q” is number 0.[1]", answer.text());
+    assertEquals(1, app.sendPresses);
   }
 
   @Test

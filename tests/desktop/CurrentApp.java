@@ -29,10 +29,8 @@ public final class CurrentApp extends StandInApp {
   public volatile String composer = "";
   public volatile String sendLabel = "arrow-up";
 
-  /** Neither of these is known to exist. */
+  /** No such menu is known to exist. */
   public volatile boolean hasSourceMenu;
-
-  public volatile boolean hasStopButton;
 
   CurrentApp(Sandbox sandbox) throws IOException {
     super(sandbox, "ai.perplexity.macv3");
@@ -198,8 +196,11 @@ public final class CurrentApp extends StandInApp {
         new Part("picker", "AXPopUpButton")
             .with("AXDescription", model)
             .on("AXPress", () -> menu = menu.isEmpty() ? "models" : ""));
-    if (hasStopButton && !thread.isEmpty() && !thread.getLast().isDone()) {
-      controls.add(button("stop", "square", () -> thread.getLast().stopped = true));
+    if (!thread.isEmpty() && thread.getLast().showsBusyControl()) {
+      controls.add(button("stop", busyLabel, () -> thread.getLast().stopped = true));
+    }
+    if (!thread.isEmpty() && has(Fault.NEW_BUTTON_STAYS)) {
+      controls.add(button("rewrite", "wand", offence("pressed an unknown button")));
     }
     controls.add(
         button("send", composer.isEmpty() ? "" : sendLabel, this::send)

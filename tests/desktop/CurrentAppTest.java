@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import lib.core.Events;
 import lib.core.Failure;
 import lib.core.Mode;
@@ -40,14 +41,6 @@ class CurrentAppTest extends AppContract<CurrentApp> {
     return false;
   }
 
-  /** For tests of what must not be taken for finished, however long the stand-in is held. */
-  private void neverStopDoubting() {
-    var patience =
-        new Patience(
-            QUICK.step(), QUICK.launch(), Duration.ZERO, Duration.ofHours(1), QUICK.silence());
-    backend = new DesktopBackend(app.os(), patience);
-  }
-
   @Test
   void leavesComputerModeOrSendsNothing() {
     app.choose("computer");
@@ -56,6 +49,20 @@ class CurrentAppTest extends AppContract<CurrentApp> {
     app.faults.clear();
     ask("q");
     assertEquals("search", app.turns.getFirst().mode);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {-25200, -25202, -25204})
+  void errorInOneAttributeIsReadAgain(int error) {
+    app.composer = "half a thought";
+    var failures = new AtomicInteger(error == -25200 ? 1 : 3);
+    app.slotError =
+        (key, name) ->
+            key.equals("composer") && name.equals("AXValue") && failures.getAndDecrement() > 0
+                ? error
+                : 0;
+    ask("q");
+    assertEquals("half a thought", app.composer);
   }
 
   @Test
@@ -104,33 +111,6 @@ class CurrentAppTest extends AppContract<CurrentApp> {
     app.finish();
     assertEquals("The answer to “second” is number 1.[1]", asking.answer().text());
     assertEquals(List.of(), asking.answer().notes());
-  }
-
-  @Test
-  void textThatFillsInAfterTheButtonIsAwaited() {
-    neverStopDoubting();
-    app.faults.add(Fault.COPY_BEFORE_LAST_WORD);
-    app.holdAtWord = 3;
-    var asking = asking("late").reaches("Writing the answer").keepsWaiting();
-    app.finish();
-    assertEquals("The answer to “late” is number 0.[1]", asking.answer().text());
-  }
-
-  @ParameterizedTest
-  @ValueSource(ints = {5, 6, 8})
-  void copyButtonOfCodeBlockIsNotTheEnd(int words) {
-    neverStopDoubting();
-    var text =
-        "Run this:\n\n"
-            + "```java\n"
-            + "System.out.println(everythingThatMatters)\n"
-            + "```\n\n"
-            + "Then read what it prints.[1]";
-    app.willAnswer(text, URLS);
-    app.holdAtWord = words;
-    var asking = asking("code").reaches("Writing the answer").keepsWaiting();
-    app.finish();
-    assertEquals(text, asking.answer().text());
   }
 
   @Test
@@ -242,7 +222,7 @@ class CurrentAppTest extends AppContract<CurrentApp> {
   @Test
   void knownStopButtonOutlastsAPauseAtTheEndOfASentence() {
     sandbox.write("state/labels/current.json", "{\"stop\": [\"square\"]}");
-    app.hasStopButton = true;
+    app.busyLabel = "square";
     app.faults.add(Fault.COPY_BEFORE_LAST_WORD);
     app.willAnswer("One sentence. And another.[1]", URLS);
     app.holdAtWord = 2;
@@ -338,7 +318,7 @@ class CurrentAppTest extends AppContract<CurrentApp> {
   @Test
   void usersLabelsMendRenamedButtonAndTeachStop() {
     app.sendLabel = "paper-plane";
-    app.hasStopButton = true;
+    app.busyLabel = "square";
     refused("no send button");
     assertEquals("", app.composer);
     sandbox.write(
@@ -371,7 +351,11 @@ class CurrentAppTest extends AppContract<CurrentApp> {
         new DesktopBackend(
             app.os(),
             new Patience(
-                QUICK.step(), QUICK.launch(), Duration.ZERO, QUICK.doubt(), QUICK.doubt()));
+                QUICK.step(),
+                QUICK.launch(),
+                Duration.ZERO,
+                QUICK.still(),
+                Duration.ofMillis(200)));
     app.holdAtWord = 0;
     var failure = asking("q").failure();
     assertEquals(

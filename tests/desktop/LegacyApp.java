@@ -35,6 +35,7 @@ public final class LegacyApp extends StandInApp {
   LegacyApp(Sandbox sandbox) throws IOException {
     super(sandbox, "ai.perplexity.mac");
     preferences.put(MODEL_KEY, "sonar_pro");
+    busyLabel = "checkbox";
   }
 
   @Override
@@ -124,13 +125,13 @@ public final class LegacyApp extends StandInApp {
         new ArrayList<>(
             rows.subList(Math.min(top, rows.size()), Math.min(top + PAGE, rows.size())));
     parts.add(composer());
-    if (turn.isDone() || turn.stopped || has(Fault.QUOTA_SCREEN)) {
+    if (!turn.showsBusyControl() || has(Fault.QUOTA_SCREEN)) {
       parts.add(button("back", "chevron-left", this::goHome));
       parts.add(button("model", "model", () -> menu = "models"));
       parts.add(button("bookmark", "bookmark", offence("bookmarked")));
       parts.add(button("share", chinese ? "分享此主题" : "Share this thread", offence("shared")));
     } else {
-      parts.add(button("stop", "checkbox", () -> turn.stopped = true));
+      parts.add(button("stop", busyLabel, () -> turn.stopped = true));
     }
     return parts;
   }
@@ -150,7 +151,7 @@ public final class LegacyApp extends StandInApp {
       for (var paragraph : turn.shown().split("\n\n")) {
         rows.add(new Part("row" + rows.size(), "AXTextArea").with("AXValue", drawn(paragraph)));
       }
-      if (turn.isDone()) {
+      if (turn.isDone() || (has(Fault.COPY_BEFORE_LAST_WORD) && turn.wordsShown() > 0)) {
         rows.add(button("row" + rows.size(), "copy", () -> copy(turn)));
       }
     }

@@ -45,6 +45,18 @@ class LegacyAppTest extends AppContract<LegacyApp> {
   }
 
   @Test
+  void longAnswerIsReadPageByPageWhenTheClipboardCannotBeSaved() {
+    app.faults.addAll(List.of(Fault.SCROLLER_DROPS_OUT, Fault.QUESTION_HIDDEN));
+    app.clipboard.unreadable = true;
+    app.willAnswer(LONG, List.of("https://example.org/a"));
+    var first = asking("long");
+    assertEquals(LONG.replace("[1]", ""), first.answer().text());
+    var second = LONG.replace("Paragraph", "Part") + "\n\nThe end.";
+    app.willAnswer(second, List.of("https://example.org/a"));
+    assertEquals(second.replace("[1]", ""), ask(first.followUp("more")).text());
+  }
+
+  @Test
   void sourcesAreExactlyThoseAskedForAndTheUsersComeBack() {
     app.chinese = true;
     app.sources.add("finance");

@@ -1,5 +1,6 @@
 package tests.desktop;
 
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -15,10 +16,13 @@ import java.util.function.Function;
 import lib.core.Events;
 import lib.core.Question;
 import lib.core.StopSignal;
+import lib.desktop.DesktopBackend;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tests.api.StandInApi;
 import tests.desktop.StandInApp.Fault;
 import tests.mcp.RawClient;
@@ -37,6 +41,9 @@ class ProcessTest {
     sandbox = new Sandbox(folder);
     app = StandInApp.current(sandbox);
     app.clipboard.set(AppContract.USERS_CLIPBOARD);
+    // These processes wait as long as users' do, which is briefly once a busy control has gone.
+    app.busyLabel = "stop.fill";
+    app.pauses.put(1, Duration.ofSeconds(1));
     sandbox.jvmOptions.addAll(app.jvmOptions());
   }
 
@@ -119,6 +126,28 @@ class ProcessTest {
       child.signal("INT").finish();
     }
     assertEquals(AppContract.USERS_CLIPBOARD, app.clipboard.content());
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void clipboardLostToAKillComesBackUnlessTheUserHasCopiedSince(boolean copiedSince) {
+    try (var child = sandbox.start("a question")) {
+      app.afterCopy = () -> assertDoesNotThrow(() -> child.signal("KILL").finish());
+      Await.until("the answer is on the clipboard", () -> app.clipboard.content().size() == 1);
+      child.finish();
+    }
+    synchronized (app) {
+      app.afterCopy = () -> {};
+    }
+    assertTrue(app.clipboard.content().toString().contains("a question"));
+    if (copiedSince) {
+      app.clipboard.setText("newer");
+    }
+    var expected = copiedSince ? app.clipboard.content() : AppContract.USERS_CLIPBOARD;
+    new DesktopBackend(app.os(), AppContract.QUICK).models();
+    assertEquals(expected, app.clipboard.content());
+    assertEquals(List.of(), app.namedPasteboard.content());
+    app.clipboard.set(AppContract.USERS_CLIPBOARD);
   }
 
   @Test

@@ -41,6 +41,10 @@ public abstract class StandInApp extends StandInMac {
     COPY_GIVES_OLD_ANSWER,
     COPY_WITHOUT_SOURCES,
     COPY_BEFORE_LAST_WORD,
+    /** The busy control goes after two words, while the answer is still being written. */
+    BUSY_CONTROL_GOES_EARLY,
+    /** A thread has a button by the composer that the home page lacks. */
+    NEW_BUTTON_STAYS,
     STUCK_IN_COMPUTER_MODE,
     MODES_LEAVE_NO_TRACE,
     FLAT_LAYOUT,
@@ -69,7 +73,8 @@ public abstract class StandInApp extends StandInMac {
     final List<String> urls;
     private final List<String> words;
     private final long pace = wordDelay.toNanos();
-    private final long start = System.nanoTime();
+    private final Map<Integer, Duration> gaps = Map.copyOf(pauses);
+    private final long start = sandbox.ticker.nanos();
     private int held = holdAtWord;
 
     Turn(String question) {
@@ -83,22 +88,52 @@ public abstract class StandInApp extends StandInMac {
       words = List.of(text.split("(?<=\\s)(?=\\S)"));
     }
 
-    int wordsShown() {
-      long due = pace == 0 ? words.size() : (System.nanoTime() - start) / pace;
-      return (int) Math.min(Math.min(due, held), words.size());
+    private int wordsWritten(Duration ago) {
+      long now = sandbox.ticker.nanos() - ago.toNanos();
+      int count = 0;
+      for (long at = start; count < Math.min(held, words.size()); count++) {
+        at += pace + gaps.getOrDefault(count, Duration.ZERO).toNanos();
+        if (at - now > 0) {
+          break;
+        }
+      }
+      return count;
     }
 
+    int wordsWritten() {
+      return wordsWritten(Duration.ZERO);
+    }
+
+    int wordsShown() {
+      return Math.min(treeStopsAtWord, wordsWritten(treeLag));
+    }
+
+    /** What Copy gives. */
+    String written() {
+      return String.join("", words.subList(0, wordsWritten()));
+    }
+
+    /** What the tree holds. */
     String shown() {
       return String.join("", words.subList(0, wordsShown()));
     }
 
     boolean isDone() {
-      return wordsShown() == words.size();
+      return wordsWritten() == words.size();
     }
 
-    /** When the last word appears if nothing holds it up, by {@link System#nanoTime}. */
+    boolean showsBusyControl() {
+      return !busyLabel.isEmpty()
+          && !isDone()
+          && !stopped
+          && !(has(Fault.BUSY_CONTROL_GOES_EARLY) && wordsWritten() > 2);
+    }
+
+    /** When the last word is written if nothing holds it up, on the sandbox's clock. */
     public long lastWordAt() {
-      return start + pace * words.size();
+      return start
+          + pace * words.size()
+          + gaps.values().stream().mapToLong(Duration::toNanos).sum();
     }
   }
 
@@ -113,11 +148,26 @@ public abstract class StandInApp extends StandInMac {
   /** The time from one word of an answer to the next. */
   public volatile Duration wordDelay = Duration.ZERO;
 
+  /** New answers pause for so long once they have this many words. */
+  public final Map<Integer, Duration> pauses = new ConcurrentHashMap<>();
+
+  /** How far the text in the tree is behind the text that Copy gives. */
+  public volatile Duration treeLag = Duration.ZERO;
+
+  /** The tree shows no more of an answer than this, though Copy gives all of it. */
+  public volatile int treeStopsAtWord = Integer.MAX_VALUE;
+
+  /** The label of the button that shows while an answer is written; empty for no such button. */
+  public volatile String busyLabel = "";
+
   /** New answers stop after this many words until {@link #finish}. */
   public volatile int holdAtWord = Integer.MAX_VALUE;
 
   /** How long the clipboard stays empty in the middle of a copy. */
   public volatile Duration copyDelay = Duration.ZERO;
+
+  /** Runs when the app has written to the clipboard, before the press returns. */
+  public volatile Runnable afterCopy = () -> {};
 
   public volatile boolean chinese;
   public volatile String model = "Best";
@@ -199,6 +249,7 @@ public abstract class StandInApp extends StandInMac {
     var state =
         List.of(
             thread.isEmpty() ? 0 : thread.getLast().wordsShown(),
+            thread.isEmpty() ? 0 : thread.getLast().wordsWritten(),
             Set.copyOf(faults),
             elements,
             model,
@@ -245,7 +296,7 @@ public abstract class StandInApp extends StandInMac {
       return;
     }
     var turn = has(Fault.COPY_GIVES_OLD_ANSWER) ? turns.getFirst() : pressed;
-    var text = new StringBuilder(turn.shown());
+    var text = new StringBuilder(turn.written());
     if (!turn.urls.isEmpty() && !has(Fault.COPY_WITHOUT_SOURCES)) {
       text.append(chinese ? "\n\n来源\n" : "\n\nSources\n");
       for (int i = 1; i <= turn.urls.size(); i++) {
@@ -254,6 +305,7 @@ public abstract class StandInApp extends StandInMac {
     }
     if (copyDelay.isZero()) {
       clipboard.setText(text.toString());
+      afterCopy.run();
     } else {
       clipboard.set(List.of());
       CompletableFuture.delayedExecutor(copyDelay.toNanos(), TimeUnit.NANOSECONDS)

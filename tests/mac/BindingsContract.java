@@ -14,6 +14,7 @@ import java.util.Optional;
 import lib.core.Failure;
 import lib.mac.Clipboard;
 import lib.mac.MacOs;
+import lib.mac.Pasteboard;
 import lib.mac.Refs;
 import lib.mac.Snapshot;
 import org.junit.jupiter.api.Test;
@@ -49,14 +50,15 @@ abstract class BindingsContract {
                 new byte[] {0, -1}),
             Map.of("org.example.second", new byte[] {9}));
     try (var refs = new Refs(frameworks)) {
-      var board = Clipboard.open(frameworks, refs).orElseThrow();
+      var board = Pasteboard.open(frameworks, refs, Pasteboard.CLIPBOARD).orElseThrow();
       var developers = board.read(_ -> true).orElseThrow();
       try {
         for (var content : List.of(items, List.<Map<String, byte[]>>of())) {
           assertTrue(board.write(content));
           var loan =
-              Clipboard.borrow(frameworks, Duration.ofSeconds(20), () -> copyElsewhere("東京 😀"));
-          assertEquals(new Clipboard.Loan("東京 😀", true), loan);
+              Clipboard.borrow(
+                  frameworks, Duration.ofSeconds(20), "", () -> copyElsewhere("東京 😀"));
+          assertEquals(new Clipboard.Loan("東京 😀", Clipboard.Outcome.KEPT), loan);
           // macOS may offer further flavours of the text.
           var after = board.read(type -> items.stream().anyMatch(item -> item.containsKey(type)));
           assertEquals(comparable(content), comparable(after.orElseThrow()));

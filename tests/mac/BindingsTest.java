@@ -125,7 +125,7 @@ class BindingsTest extends BindingsContract {
           mac.clipboard.setText("theirs");
           throw Failure.interrupted();
         };
-    assertThrows(Failure.class, () -> Clipboard.borrow(os().frameworks(), LONG, copy));
+    assertThrows(Failure.class, () -> Clipboard.borrow(os().frameworks(), LONG, "", copy));
     assertEquals(before, mac.clipboard.content());
   }
 
@@ -139,7 +139,7 @@ class BindingsTest extends BindingsContract {
           CompletableFuture.delayedExecutor(30, TimeUnit.MILLISECONDS)
               .execute(() -> mac.clipboard.fill("late"));
         };
-    assertEquals("late", Clipboard.borrow(os().frameworks(), LONG, copy).text());
+    assertEquals("late", Clipboard.borrow(os().frameworks(), LONG, "", copy).text());
     assertEquals(before, mac.clipboard.content());
   }
 
@@ -147,7 +147,8 @@ class BindingsTest extends BindingsContract {
   void pressThatCopiesNothingNeverYieldsTheUsersText() {
     mac.clipboard.setText("mine");
     long changes = mac.clipboard.changes();
-    assertEquals("", Clipboard.borrow(os().frameworks(), Duration.ofMillis(1), () -> {}).text());
+    assertEquals(
+        "", Clipboard.borrow(os().frameworks(), Duration.ofMillis(1), "", () -> {}).text());
     assertEquals(changes, mac.clipboard.changes());
   }
 

@@ -6,9 +6,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import tests.mac.Wire.Reply;
 
-/** The pasteboard server, with its rules: synchronise before reading, and clear before writing. */
+/** One pasteboard, with its rules: synchronise before reading, and clear before writing. */
 public final class StandInClipboard {
   public static final String TEXT = "public.utf8-plain-text";
 
@@ -18,8 +20,19 @@ public final class StandInClipboard {
   private final Map<Long, Map<String, byte[]>> items = new LinkedHashMap<>();
   private long changes;
 
+  /** The flavours whose data anyone has asked for. */
+  public final Set<String> flavoursRead = ConcurrentHashMap.newKeySet();
+
+  /** A read of this flavour does not return for as long as it is named here. */
+  public volatile String unanswered = "";
+
   /** As when the user has denied access to what other apps copied. */
   public volatile boolean unreadable;
+
+  /** Its changes are counted from just above {@code start}. */
+  StandInClipboard(long start) {
+    changes = start + 1;
+  }
 
   /** Replaces the content, as another app would. A flavour's bytes are given as Latin-1. */
   public synchronized void set(List<Map<String, String>> content) {
@@ -62,9 +75,6 @@ public final class StandInClipboard {
     switch (function) {
       case "change_count":
         return Reply.ok(changes);
-      case "PasteboardCreate":
-        return Reply.error(
-            arguments.getFirst().equals("com.apple.pasteboard.clipboard") ? 0 : -4960);
       case "PasteboardClear":
         set(List.of());
         return Reply.ok(changes);
@@ -110,6 +120,10 @@ public final class StandInClipboard {
     }
     if (function.equals("PasteboardGetItemFlavorFlags")) {
       return Reply.ok(type.equals(TRANSLATED) ? 0x100 : 0);
+    }
+    flavoursRead.add(type);
+    if (type.equals(unanswered)) {
+      return Reply.error(1);
     }
     return unreadable ? Reply.error(-25133) : Reply.ok(flavours.get(type));
   }

@@ -31,6 +31,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.ToIntBiFunction;
 import lib.host.Host;
 import lib.mac.MacOs;
 import tests.mac.StandInPrograms.Exit;
@@ -45,7 +46,13 @@ import tests.support.Sandbox;
 public class StandInMac implements AutoCloseable {
   private static final Ref APPLICATION = new Ref(0, 0);
 
-  public final StandInClipboard clipboard = new StandInClipboard();
+  private static final long CHANGES_PER_PASTEBOARD = 1L << 32;
+
+  public final StandInClipboard clipboard = new StandInClipboard(0);
+
+  /** A pasteboard with any other name. It outlives a process that is killed while using it. */
+  public final StandInClipboard namedPasteboard = new StandInClipboard(CHANGES_PER_PASTEBOARD);
+
   public final StandInPrograms programs = new StandInPrograms();
 
   /** The installed app's preferences: strings, or bytes for data. */
@@ -67,6 +74,12 @@ public class StandInMac implements AutoCloseable {
   public volatile boolean hasDisplay = true;
   public volatile boolean windowOpen = true;
   public volatile boolean hung;
+
+  /** AXWindows then leaves the window out, and only this attribute of the app still gives it. */
+  public volatile String onAnotherSpace = "";
+
+  /** The error to put in an attribute's slot, given the element's key and the attribute; or 0. */
+  public volatile ToIntBiFunction<String, String> slotError = (_, _) -> 0;
 
   /** Whether the window's last leaf lists the window as its child. */
   public volatile boolean cyclic;
@@ -247,10 +260,16 @@ public class StandInMac implements AutoCloseable {
         }
         yield Reply.ok(null);
       }
+      case "PasteboardCreate" ->
+          Reply.ok(
+              arguments.getFirst().equals("com.apple.pasteboard.clipboard")
+                  ? 0
+                  : CHANGES_PER_PASTEBOARD);
       default ->
           function.startsWith("AX")
               ? accessibility(function, arguments)
-              : clipboard.call(function, arguments);
+              : ((Long) arguments.getFirst() < CHANGES_PER_PASTEBOARD ? clipboard : namedPasteboard)
+                  .call(function, arguments);
     };
   }
 
@@ -319,13 +338,11 @@ public class StandInMac implements AutoCloseable {
       return Reply.error(-25202);
     }
     switch (function) {
-      case "AXUIElementCopyAttributeValue":
-        var value = attribute(part, (String) arguments.get(1));
-        return value == null ? Reply.error(-25205) : Reply.ok(value);
       case "AXUIElementCopyMultipleAttributeValues":
         var slots = new ArrayList<>();
         for (var name : (List<?>) arguments.get(1)) {
-          var slot = attribute(part, (String) name);
+          int error = slotError.applyAsInt(part.key, (String) name);
+          var slot = error == 0 ? attribute(part, (String) name) : new Wire.AxError(error);
           slots.add(slot != null || slots.size() % 2 == 0 ? slot : new Wire.AxError(-25212));
         }
         return Reply.ok(slots);
@@ -360,7 +377,12 @@ public class StandInMac implements AutoCloseable {
   private Object attribute(Part part, String name) {
     var self = List.of(new Ref(process.pid(), APPLICATION.id()));
     if (part.key.isEmpty() && name.equals("AXWindows")) {
-      return isVisible() ? refs(windows) : hasDisplay ? self : List.of();
+      var here = onAnotherSpace.isEmpty() ? windows : List.<Part>of();
+      return isVisible() ? refs(here) : hasDisplay ? self : List.of();
+    }
+    if (part.key.isEmpty() && List.of("AXMainWindow", "AXFocusedWindow").contains(name)) {
+      boolean given = onAnotherSpace.isEmpty() || onAnotherSpace.equals(name);
+      return given && isVisible() && !windows.isEmpty() ? refs(windows).getLast() : null;
     }
     if (!name.equals("AXChildren")) {
       return part.attributes.get(name);

@@ -200,6 +200,7 @@ unsigned long CFBooleanGetTypeID(void) { return type_id(BOOLEAN); }
 unsigned long CFURLGetTypeID(void) { return type_id(URL); }
 unsigned long CFDataGetTypeID(void) { return type_id(DATA); }
 unsigned long AXUIElementGetTypeID(void) { return type_id(ELEMENT); }
+unsigned long AXValueGetTypeID(void) { return type_id(AX_ERROR); }
 
 Boolean CFEqual(Ref x, Ref y) {
   NEED(x, 0), NEED(y, 0);
@@ -278,15 +279,17 @@ int AXUIElementSetMessagingTimeout(Ref element, float seconds) {
   return NEED(element, ELEMENT) ? 0 : -25201;
 }
 
-int AXUIElementCopyAttributeValue(Ref element, Ref name, Ref *out) {
-  REQUIRE(out);
-  return CALL(out, ARG(element, ELEMENT), ARG(name, STRING));
-}
-
 int AXUIElementCopyMultipleAttributeValues(Ref element, Ref names, uint32_t options, Ref *out) {
   REQUIRE(out && options == 0);
   for (long i = 0; i < NEED(names, ARRAY)->count; i++) NEED(ITEMS(names)[i], STRING);
   return CALL(out, ARG(element, ELEMENT), ARG(names, ARRAY));
+}
+
+/* The only AXValue here is an error, which is type 5. */
+Boolean AXValueGetValue(Ref value, uint32_t type, void *out) {
+  NEED(value, AX_ERROR);
+  if (type == 5) *(int32_t *)out = value->a;
+  return TRUTH(type == 5);
 }
 
 int AXUIElementCopyActionNames(Ref element, Ref *out) {
@@ -302,7 +305,10 @@ int AXUIElementPerformAction(Ref element, Ref action) {
   return CALL(NULL, ARG(element, ELEMENT), ARG(action, STRING));
 }
 
-/* ---- The pasteboard. A reference holds the change it last saw (a) and the one it made (b). ---- */
+/*
+ * ---- Pasteboards. A reference holds the change it last saw (a) and the one it made (b). Each
+ * pasteboard counts its changes in a range of its own, so a count also says which one is meant.
+ */
 
 static int64_t take_number(Ref ref) {
   int64_t value = ref ? ref->a : 0;
@@ -310,22 +316,24 @@ static int64_t take_number(Ref ref) {
   return value;
 }
 
-static int64_t change_count(void) {
+#define SEEN(board) number(NEED(board, PASTEBOARD)->a)
+
+static int64_t change_count(Ref board) {
   Ref count = NULL;
-  CALL(&count, number(0));
+  CALL(&count, SEEN(board));
   return take_number(count);
 }
 
-#define SEEN(board) number(NEED(board, PASTEBOARD)->a)
-
 int PasteboardCreate(Ref name, Ref *out) {
-  int status = CALL(NULL, ARG(name, STRING));
-  if (!status) *out = make(PASTEBOARD, -1, -1, 0, NULL);
+  Ref range = NULL;
+  int status = CALL(&range, ARG(name, STRING));
+  int64_t start = take_number(range);
+  if (!status) *out = make(PASTEBOARD, start, start, 0, NULL);
   return status;
 }
 
 uint32_t PasteboardSynchronize(Ref board) {
-  int64_t now = change_count(), seen = NEED(board, PASTEBOARD)->a;
+  int64_t now = change_count(board), seen = board->a;
   board->a = now;
   return (now != seen ? 1 : 0) | (now == board->b ? 2 : 0);
 }
@@ -362,8 +370,11 @@ int PasteboardGetItemFlavorFlags(Ref board, void *item, Ref type, uint32_t *out)
   return status;
 }
 
+/* Status 1 means that the flavour's owner has not answered yet. The call has no time limit. */
 int PasteboardCopyItemFlavorData(Ref board, void *item, Ref type, Ref *out) {
-  return CALL(out, SEEN(board), number((int64_t)item), ARG(type, STRING));
+  int status;
+  while ((status = CALL(out, SEEN(board), number((int64_t)item), ARG(type, STRING))) == 1) usleep(20000);
+  return status;
 }
 
 int PasteboardPutItemFlavor(Ref board, void *item, Ref type, Ref data, uint32_t flags) {

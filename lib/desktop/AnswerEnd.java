@@ -1,0 +1,128 @@
+package lib.desktop;
+
+import java.time.Duration;
+import java.util.List;
+import lib.core.Deadline;
+import lib.core.Mode;
+import lib.core.StopSignal;
+import lib.core.Ticker;
+import lib.desktop.BusyControl.Sign;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides when an answer is whole, for both apps. The text alone cannot tell: it may pause for
+ * seconds after any sentence, and the tree may show less than Copy gives. So an answer is whole
+ * when two copies are equal and the tree has kept still between them. The copies are half a second
+ * apart if a busy control came and went, and several seconds apart otherwise.
+ */
+final class AnswerEnd {
+  private final Ticker ticker;
+  private final Patience patience;
+  private final Mode mode;
+  private Object tree = List.of();
+  private Sign sign = Sign.NONE;
+  private boolean doubted;
+  private long changedAt;
+  private @Nullable Copied lastCopy;
+  private long copiedAt;
+
+  AnswerEnd(Ticker ticker, Patience patience, Mode mode) {
+    this.ticker = ticker;
+    this.patience = patience;
+    this.mode = mode;
+    restart();
+  }
+
+  /** Counts stillness from now. */
+  void restart() {
+    changedAt = ticker.nanos();
+  }
+
+  /** Takes in one look, and says whether it differs from the one before. */
+  boolean saw(Object treeNow, Sign signNow) {
+    if (treeNow.equals(tree) && signNow == sign) {
+      return false;
+    }
+    tree = treeNow;
+    sign = signNow;
+    restart();
+    // After the control has gone, the copy is kept: it tells a tree that is catching up from an
+    // answer that is still growing.
+    if (!trustsControl()) {
+      lastCopy = null;
+    }
+    return true;
+  }
+
+  boolean isBusy() {
+    return sign == Sign.BUSY;
+  }
+
+  /** Whether the short wait applies. */
+  boolean trustsControl() {
+    return sign == Sign.GONE && !doubted;
+  }
+
+  /** From now on only the long wait will do, whatever the busy control did. */
+  void doubt() {
+    doubted = true;
+  }
+
+  boolean isStillFor(Duration duration) {
+    return after(changedAt, duration).passed();
+  }
+
+  /** Ask before a look as well as after it: the time that a look takes is no proof of quiet. */
+  boolean isCopyDue() {
+    return !isBusy() && nextCopy().passed();
+  }
+
+  private Deadline nextCopy() {
+    if (lastCopy == null) {
+      return after(changedAt, trustsControl() ? Duration.ZERO : patience.settle());
+    }
+    return after(copiedAt - changedAt > 0 ? copiedAt : changedAt, gap());
+  }
+
+  private Duration gap() {
+    if (trustsControl()) {
+      return patience.settle();
+    }
+    return patience.still(mode).multipliedBy(sign == Sign.PERHAPS_BUSY ? 3 : 1);
+  }
+
+  /** Takes in a copy that was due, and says whether it equals the one before. */
+  boolean confirms(Copied copy) {
+    boolean equal = copy.equals(lastCopy);
+    if (!equal && lastCopy != null) {
+      doubt();
+    }
+    lastCopy = copy;
+    copiedAt = ticker.nanos();
+    return equal;
+  }
+
+  /** Waits for the next look: briefly while the answer changes, and longer through a silence. */
+  void pause(StopSignal stop) {
+    Duration poll = patience.step().dividedBy(isStillFor(patience.step()) ? 10 : 50);
+    Deadline copy = nextCopy();
+    if (copy.passed()) {
+      ticker.pause(poll, stop);
+    } else {
+      copy.pause(poll, stop);
+    }
+  }
+
+  /** Throws once nothing has changed for longer than an answer can take. */
+  void checkSilence() {
+    // A stop button stays through minutes of research that show no text.
+    Duration limit = patience.silence(isBusy() ? Mode.RESEARCH : mode);
+    if (isStillFor(limit)) {
+      throw Trouble.silent(limit);
+    }
+  }
+
+  private Deadline after(long moment, Duration duration) {
+    return new Deadline(ticker, moment + duration.toNanos());
+  }
+}

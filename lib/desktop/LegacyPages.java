@@ -1,0 +1,48 @@
+package lib.desktop;
+
+import java.util.ArrayList;
+import java.util.List;
+import lib.mac.Element;
+
+/** Pieces the legacy app's last answer together from the pages seen while scrolling up. */
+final class LegacyPages {
+  /** Stands for a question or a Copy button among the rows. No paragraph is empty. */
+  private static final String BOUNDARY = "";
+
+  private final Ticket ticket;
+  private final List<String> rows = new ArrayList<>();
+
+  LegacyPages(Ticket ticket) {
+    this.ticket = ticket;
+  }
+
+  /** Adds the page in view, and says whether the start of the answer has been reached. */
+  boolean addAbove(Screen screen) {
+    List<String> page = new ArrayList<>();
+    for (Element element : screen.elements) {
+      if (screen.isButton(element, Label.COPY)
+          || (!element.is(Screen.BUTTON)
+              && ticket.matches(Ticket.Key.QUESTION, Screen.words(element)))) {
+        page.add(BOUNDARY);
+      } else if (element.is(Screen.TEXT_AREA) && !element.value().isBlank()) {
+        page.add(element.value());
+      }
+    }
+    // The last rows of this page may be the first of the one below it.
+    int shared = Math.min(page.size(), rows.size());
+    while (!page.subList(page.size() - shared, page.size()).equals(rows.subList(0, shared))) {
+      shared--;
+    }
+    rows.addAll(0, page.subList(0, page.size() - shared));
+    return aboveLastCopy().contains(BOUNDARY);
+  }
+
+  List<String> paragraphs() {
+    List<String> above = aboveLastCopy();
+    return above.subList(above.lastIndexOf(BOUNDARY) + 1, above.size());
+  }
+
+  private List<String> aboveLastCopy() {
+    return rows.subList(0, Math.max(0, rows.lastIndexOf(BOUNDARY)));
+  }
+}
