@@ -4,12 +4,11 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import lib.client.Client;
 import lib.client.Job;
+import lib.client.Plan;
 import lib.client.Route;
 import lib.core.Answer;
 import lib.core.Backend;
@@ -17,7 +16,6 @@ import lib.core.Events;
 import lib.core.Failure;
 import lib.core.Feature;
 import lib.core.Question;
-import lib.core.Run;
 import lib.core.StopSignal;
 import lib.core.Text;
 import lib.core.Tool;
@@ -53,18 +51,37 @@ public final class Agent {
         + " are sent to it. Secrets and git-ignored files are left out.";
   }
 
-  /** The question as the first round sends it to this backend. */
-  public Question opening(Backend backend, Question question, @Nullable String thread) {
-    Question.Builder opening = question.edit().holdsLocalFiles(true);
-    if (backend.features().contains(Feature.TOOLS)) {
-      return opening.tool(Wording.TOOL, List.of()).build();
+  /**
+   * Offers the commands in the first round: as a function where the backend has those, else in
+   * words.
+   */
+  public record Opening(Host host, boolean briefed) implements Route.Adaptation {
+    @Override
+    public Question adapt(Backend backend, Question question) {
+      if (backend.features().contains(Feature.TOOLS)) {
+        return question.edit().tool(Wording.TOOL, List.of()).build();
+      }
+      try {
+        String how = briefed ? Wording.REMINDER : Wording.briefing(new Folder(host));
+        return question.edit().text(question.text() + "\n\n" + how).build();
+      } catch (Refused refused) {
+        throw Failure.usage("Agent mode cannot go on: " + refused.getMessage() + ".", "")
+            .causedBy(refused);
+      }
     }
-    try {
-      String how = briefed.contains(thread) ? Wording.REMINDER : Wording.briefing(new Folder(host));
-      return opening.text(question.text() + "\n\n" + how).build();
-    } catch (Refused refused) {
-      throw Failure.usage("Agent mode cannot go on: " + refused.getMessage() + ".", "");
-    }
+  }
+
+  /** What the first round would send, for a dry run. */
+  public String describe(Question question, Route route) {
+    return client.describe(withLocalFiles(question), opening(route));
+  }
+
+  private Route opening(Route route) {
+    return route.adapted(new Opening(host, briefed.contains(route.thread())));
+  }
+
+  private static Question withLocalFiles(Question question) {
+    return question.edit().holdsLocalFiles(true).build();
   }
 
   /**
@@ -75,26 +92,23 @@ public final class Agent {
    */
   public Answer ask(
       Question question, Route route, Events view, StopSignal stop, Function<Job, Answer> await) {
-    // A fallback changes the backend and the model, and the later rounds must stay with it.
-    AtomicReference<Question> sent = new AtomicReference<>(question);
-    Route first =
-        route.tailored((backend, fitted) -> {
-          sent.set(opening(backend, fitted, route.thread()));
-          return sent.get();
-        });
-    Job job = client.ask(question, first, new Provisional(view));
+    Job job = client.ask(withLocalFiles(question), opening(route), new Provisional(view));
     Answer answer = await.apply(job);
-    List<String> notes = new ArrayList<>(job.run().map(Run::notes).orElse(List.of()));
-    Question opening = Objects.requireNonNull(sent.get());
+    // A fallback changes the backend and the model, and the later rounds must stay with it.
+    Plan plan = job.plan().orElseThrow();
+    boolean callsFunctions = plan.backend().features().contains(Feature.TOOLS);
+    List<String> notes = new ArrayList<>(plan.notes());
     List<Tool.Result> results = new ArrayList<>();
     Double cost = answer.costUsd();
     for (int round = 1; ; round++) {
       List<String> commands =
-          opening.tool() == null
+          !callsFunctions
               ? Requests.in(answer.text())
               : answer.calls().stream().map(call -> Requests.command(call.arguments())).toList();
       if (commands.isEmpty()) {
-        if (round == 1 && !question.holdsLocalFiles() && !briefed.contains(route.thread())) {
+        if (round == 1
+            && !question.options().holdsLocalFiles()
+            && !briefed.contains(route.thread())) {
           notes.add("Perplexity answered without reading any file.");
         }
         briefed.add(answer.id());
@@ -108,9 +122,9 @@ public final class Agent {
             .spent(cost);
       }
       List<String> outputs = run(commands, round, view, stop);
-      Route next = Route.to(answer.backend()).within(route.timeout());
-      Question.Builder reply = opening.edit();
-      if (opening.tool() == null) {
+      Route next = Route.to(answer.backend()).withoutCarryOver().within(route.timeout());
+      Question.Builder reply = question.edit().options(plan.options());
+      if (!callsFunctions) {
         reply.text(message(question, commands, outputs, round)).files(List.of());
         next = next.inThread(answer.id());
       } else {

@@ -7,10 +7,14 @@ import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import lib.core.Answer;
+import lib.core.Deadline;
+import lib.core.Events;
 import lib.core.Failure;
 import lib.core.StopSignal;
+import lib.core.Ticker;
 import lib.host.EventStream;
 import lib.host.Json;
 
@@ -18,27 +22,31 @@ import lib.host.Json;
 final class AgentRun {
   private static final Duration GRACE_FOR_ID = Duration.ofSeconds(2);
   private static final Duration CANCEL_LIMIT = Duration.ofMillis(2500);
+
+  /** How long a background run is waited for while Perplexity cannot be reached. */
+  private static final Duration LONGEST_OUTAGE = Duration.ofMinutes(15);
+
   private static final long FIRST_POLL_MILLIS = 250;
   private static final long SLOWEST_POLL_MILLIS = 4000;
 
   private final Http http;
   private final RunReader reader;
   private final StopSignal stop;
-  private final boolean waits;
+  private final Events events;
+  private final Ticker ticker;
   private final StopSignal reading = new StopSignal();
   private volatile boolean named;
 
-  /**
-   * Unless it {@code waits}, a run that is still going is left as an interruption would leave it.
-   */
-  AgentRun(Http http, RunReader reader, StopSignal stop, boolean waits) {
+  AgentRun(Http http, RunReader reader, Events events, Ticker ticker, StopSignal stop) {
     this.http = http;
     this.reader = reader;
+    this.events = events;
+    this.ticker = ticker;
     this.stop = stop;
-    this.waits = waits;
   }
 
-  Answer submit(Call call) throws Refusal {
+  /** Sends the request, and reads its reply for as long as that lasts. */
+  AgentRun submit(Call call) throws Refusal {
     // A run whose id we never learn can be neither cancelled nor collected, so give it a moment.
     try (var _ =
             stop.onRequest(
@@ -62,52 +70,67 @@ final class AgentRun {
               .spent(null)
           : http.unanswered(call, new IOException(), stop);
     }
-    try {
-      return follow(waits && reader.isBackground());
-    } catch (Failure failure) {
-      if (failure.fate() != Failure.Fate.UNSPENT) {
-        throw failure;
-      }
-      String said = reader.streamError() == null ? "" : " (" + reader.streamError() + ")";
-      throw Failure.network(
-              "The answer was cut off"
-                  + said
-                  + " and could not be fetched. "
-                  + failure.getMessage(),
-              "")
-          .withFate(Failure.Fate.RUNNING);
-    }
+    return this;
   }
 
-  Answer collect() {
+  /** Fetches the run as it stands. */
+  AgentRun look() {
     try {
       fetch();
     } catch (Failure failure) {
       throw stop.requested() ? stopped() : failure;
     }
-    return follow(false);
+    return this;
   }
 
-  private Answer follow(boolean resumable) {
-    try {
-      boolean resume = resumable;
-      for (long wait = 0;
-          !reader.hasEnded();
-          wait = Math.clamp(wait * 3 / 2, FIRST_POLL_MILLIS, SLOWEST_POLL_MILLIS)) {
-        if (!waits) {
-          throw Failure.interrupted();
-        }
-        stop.pause(Duration.ofMillis(wait));
+  /** The answer, if the run has ended. */
+  Optional<Answer> answerSoFar() {
+    return reader.hasEnded() ? Optional.of(reader.answer()) : Optional.empty();
+  }
+
+  /** Waits for the end of the run. */
+  Answer await() {
+    boolean resume = reader.isBackground() && reader.cursor() >= 0;
+    Deadline outage = ticker.in(LONGEST_OUTAGE);
+    for (long wait = 0;
+        !reader.hasEnded();
+        wait = Math.clamp(wait * 3 / 2, FIRST_POLL_MILLIS, SLOWEST_POLL_MILLIS)) {
+      try {
+        ticker.pause(Duration.ofMillis(wait), stop);
         if (resume) {
           resume = resume();
         } else {
           fetch();
         }
+        outage = ticker.in(LONGEST_OUTAGE);
+      } catch (Failure failure) {
+        if (failure.kind() == Failure.Kind.INTERRUPTED) {
+          throw stopped();
+        }
+        if (!reader.isBackground() || !mayPass(failure) || outage.passed()) {
+          throw lost(failure);
+        }
+        events.progress("Waiting for the connection to come back");
       }
-    } catch (Failure failure) {
-      throw failure.kind() == Failure.Kind.INTERRUPTED ? stopped() : failure;
     }
     return reader.answer();
+  }
+
+  private static boolean mayPass(Failure failure) {
+    return switch (failure.reason()) {
+      case BAD_KEY, NO_CREDIT, BAD_REQUEST, UNKNOWN_RUN, BUG -> false;
+      default -> failure.kind() == Failure.Kind.NETWORK || failure.kind() == Failure.Kind.FAILED;
+    };
+  }
+
+  private Failure lost(Failure failure) {
+    String said = reader.streamError() == null ? "" : " (" + reader.streamError() + ")";
+    return Failure.network(
+            "The answer was cut off" + said + " and could not be fetched. " + failure.getMessage(),
+            "")
+        .because(failure.reason())
+        .causedBy(failure)
+        .withFate(Failure.Fate.RUNNING);
   }
 
   private void fetch() {

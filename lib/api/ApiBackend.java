@@ -1,13 +1,15 @@
 package lib.api;
 
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import lib.core.Answer;
-import lib.core.Backend;
+import lib.core.BackgroundRuns;
 import lib.core.Check;
 import lib.core.Choice;
 import lib.core.Conversation;
@@ -18,6 +20,8 @@ import lib.core.Handle;
 import lib.core.Mode;
 import lib.core.Money;
 import lib.core.Names;
+import lib.core.Options;
+import lib.core.Price;
 import lib.core.Question;
 import lib.core.Source;
 import lib.core.StopSignal;
@@ -27,40 +31,40 @@ import lib.host.Json;
 import org.jspecify.annotations.Nullable;
 
 /** Answers through {@code /v1/agent}, paid for by the API key's account. */
-public final class ApiBackend implements Backend {
+public final class ApiBackend implements BackgroundRuns {
   /** Keys of a handle's data: what Perplexity said of the run when we last looked. */
   public static final String STATUS = "status";
 
   public static final String MODEL = "model";
   public static final String CREATED_AT = "created_at";
 
-  /** The cause given for a run that someone cancelled. */
-  public static final String CANCELLED = "The run was cancelled.";
-
-  /** How runs are started and waited for. */
-  public enum Style {
-    /** Streamed; in the background upstream if the level is slow. */
-    ANSWER,
-    /** Streamed, and always in the background upstream. */
-    JOB,
-    /**
-     * In the background, with one look only: a run still going fails as interrupted and running.
-     */
-    JOB_WITHOUT_WAITING
-  }
+  private static final String ID_PREFIX = "resp_";
 
   private final Host host;
+  private final ApiOptions options;
   private final Http http;
-  private final Style style;
+  private @Nullable ApiSearch search;
+  private @Nullable ApiPages pages;
 
   public ApiBackend(Host host, ApiOptions options) {
-    this(host, options, Style.ANSWER);
+    this.host = host;
+    this.options = options;
+    http = new Http(host, options, true);
   }
 
-  public ApiBackend(Host host, ApiOptions options, Style style) {
-    this.host = host;
-    this.style = style;
-    http = new Http(host, options, true);
+  /** Ranked search. A client asks for it always with the same {@code impatient}. */
+  public synchronized ApiSearch search(boolean impatient) {
+    if (search == null) {
+      search = impatient ? ApiSearch.impatient(host, options) : new ApiSearch(host, options);
+    }
+    return search;
+  }
+
+  public synchronized ApiPages pages() {
+    if (pages == null) {
+      pages = new ApiPages(host, options);
+    }
+    return pages;
   }
 
   /** Whether the run was started as a job that outlives its connection. */
@@ -80,7 +84,7 @@ public final class ApiBackend implements Backend {
 
   @Override
   public Set<Feature> features() {
-    return Set.of(Feature.values());
+    return EnumSet.complementOf(EnumSet.of(Feature.INCOGNITO));
   }
 
   @Override
@@ -89,19 +93,35 @@ public final class ApiBackend implements Backend {
   }
 
   @Override
-  public void check(Question question) {
-    if (!modes().contains(question.mode())) {
+  public boolean isPaid() {
+    return true;
+  }
+
+  @Override
+  public boolean boundsSilence() {
+    return true;
+  }
+
+  @Override
+  public boolean recognises(String id) {
+    return id.startsWith(ID_PREFIX);
+  }
+
+  @Override
+  public void check(Options asked) {
+    if (!modes().contains(asked.mode())) {
       throw Failure.usage(
-          "The API has no " + question.mode() + " mode.",
-          "Use search, reason or research, or --backend web.");
+          "The API has no " + asked.mode() + " mode.",
+          "Use search, reason or research, or the web backend.");
     }
-    Level level = Level.of(question);
-    if (question.uses(Feature.DOMAINS) && !Requests.sites(question).isEmpty()) {
+    BackgroundRuns.super.check(asked);
+    Level level = Level.of(asked);
+    if (asked.filters().hasDomains() && !Requests.sites(asked).isEmpty()) {
       throw Failure.usage(
-          "On the API, --sources without web is itself a list of domains.",
+          "On the API, sources without web are themselves a list of domains.",
           "Give the sources or the domains, not both.");
     }
-    if (question.holdsLocalFiles() && !level.name().equals("fast")) {
+    if (asked.holdsLocalFiles() && !level.name().equals("fast")) {
       throw Failure.usage(
           "The level "
               + level.name()
@@ -111,18 +131,28 @@ public final class ApiBackend implements Backend {
   }
 
   @Override
-  public Mode modeOf(Question question) {
-    return Level.of(question).mode();
+  public Mode modeOf(Options asked) {
+    return Level.of(asked).mode();
   }
 
   @Override
-  public double estimateUsd(Question question) {
-    return Level.of(question).estimateUsd();
+  public Optional<Price> priceOf(Options asked) {
+    return Optional.of(Level.of(asked).price());
+  }
+
+  @Override
+  public String typedAs(Choice model) {
+    return model.id();
   }
 
   @Override
   public String describe(Question question) {
-    return http.describe(call(question, false));
+    return http.describe(call(question, true, false));
+  }
+
+  /** What {@link #submit} would send. */
+  public String describeSubmit(Question question) {
+    return http.describe(call(question, false, false));
   }
 
   /** What looking at this run, or cancelling it, would send. */
@@ -132,11 +162,40 @@ public final class ApiBackend implements Backend {
 
   @Override
   public Answer ask(Question question, Events events, StopSignal stop) {
+    return send(question, true, events, stop).await();
+  }
+
+  @Override
+  public Optional<Answer> submit(Question question, Events events, StopSignal stop) {
+    return send(question, false, events, stop).answerSoFar();
+  }
+
+  @Override
+  public Answer collect(Handle handle, Events events, StopSignal stop) {
+    return run(handle.id(), handle.data(), events, stop).look().await();
+  }
+
+  @Override
+  public Optional<Answer> look(Handle handle, Events events, StopSignal stop) {
+    return run(handle.id(), handle.data(), events, stop).look().answerSoFar();
+  }
+
+  @Override
+  public boolean cancel(Handle handle, StopSignal stop) {
+    return AgentRun.cancel(http, handle.id(), stop);
+  }
+
+  @Override
+  public void warmUp() {
+    Preload.start(host);
+  }
+
+  private AgentRun send(Question question, boolean stream, Events events, StopSignal stop) {
     Conversation thread = question.conversation();
     for (boolean replay = false; ; replay = true) {
-      Call call = call(question, replay);
+      Call call = call(question, stream, replay);
       try {
-        return run(null, facts(question, replay), events, stop).submit(call);
+        return run(null, facts(question, stream, replay), events, stop).submit(call);
       } catch (Refusal refusal) {
         // An expired or cut-short thread gets a bare 400, which is free; its text still works.
         if (replay || refusal.status() != 400 || thread == null || thread.turns().isEmpty()) {
@@ -146,55 +205,38 @@ public final class ApiBackend implements Backend {
     }
   }
 
-  @Override
-  public Answer collect(Handle handle, Events events, StopSignal stop) {
-    return run(handle.id(), handle.data(), events, stop).collect();
-  }
-
-  @Override
-  public void warmUp() {
-    Preload.start(host);
-  }
-
-  /** Asks Perplexity to end a run. False if it had ended already or is unknown. */
-  public boolean cancel(String id) {
-    return AgentRun.cancel(http, id, new StopSignal());
-  }
-
   private AgentRun run(
       @Nullable String id, Map<String, String> facts, Events events, StopSignal stop) {
     return new AgentRun(
-        http,
-        new RunReader(id, facts, events, http.key()),
-        stop,
-        style != Style.JOB_WITHOUT_WAITING);
+        http, new RunReader(id, facts, events, http.key()), events, host.ticker(), stop);
   }
 
-  private boolean inBackground(Level level) {
-    return style != Style.ANSWER || !level.isQuick();
+  /** A request that is not streamed gets its reply at once only if it runs in the background. */
+  private static boolean inBackground(Question question, boolean stream) {
+    return !stream || question.background() || !Level.of(question.options()).isQuick();
   }
 
-  private Call call(Question question, boolean replay) {
-    Level level = Level.of(question);
-    boolean stream = style != Style.JOB_WITHOUT_WAITING;
+  private Call call(Question question, boolean stream, boolean replay) {
     return new Call(
         "/v1/agent",
-        Requests.agent(question, inBackground(level), stream, replay),
+        Requests.agent(question, inBackground(question, stream), stream, replay),
         stream,
-        level.isCheap() ? Call.Risk.CHEAP : Call.Risk.DEAR);
+        Level.of(question.options()).isCheap() ? Call.Risk.CHEAP : Call.Risk.DEAR);
   }
 
-  private Map<String, String> facts(Question question, boolean replay) {
-    Level level = Level.of(question);
+  private Map<String, String> facts(Question question, boolean stream, boolean replay) {
+    Level level = Level.of(question.options());
     Map<String, String> facts = new HashMap<>();
     Json.object(
             RunReader.MODE, level.mode(),
             RunReader.ASKED_MODEL, level.model(),
-            RunReader.SCHEMA, question.schema() == null ? null : "",
+            RunReader.SCHEMA, question.options().schema() == null ? null : "",
             RunReader.TOOL, question.tool() == null ? null : question.tool().name(),
-            RunReader.BACKGROUND, inBackground(level) ? "" : null,
+            RunReader.BACKGROUND, inBackground(question, stream) ? "" : null,
             RunReader.SOURCES,
-                Requests.sites(question).isEmpty() ? null : Names.join(question.sources()),
+                Requests.sites(question.options()).isEmpty()
+                    ? null
+                    : Names.join(question.sources()),
             RunReader.REPLAYED, replay ? "" : null)
         .forEach((name, value) -> facts.put(name, value.toString()));
     return facts;

@@ -6,7 +6,8 @@ import java.util.Map;
 import lib.core.Choice;
 import lib.core.Failure;
 import lib.core.Mode;
-import lib.core.Question;
+import lib.core.Options;
+import lib.core.Price;
 import lib.core.Text;
 import org.jspecify.annotations.Nullable;
 
@@ -20,9 +21,9 @@ record Level(String effort, @Nullable String model) {
   static final List<Choice> LEVELS =
       List.of(
           new Choice("fast", "level", "one search, about 2 s; the default"),
-          new Choice("low", "level", "a few searches and pages; --mode reason"),
+          new Choice("low", "level", "a few searches and pages; the mode reason"),
           new Choice("medium", "level", "about a minute"),
-          new Choice("high", "level", "minutes, and up to about $1; --mode research"),
+          new Choice("high", "level", "minutes, and up to about $1; the mode research"),
           new Choice("xhigh", "level", "the longest research; costs dollars"),
           new Choice("ultra", "level", "as xhigh, and newer"));
   static final List<Choice> ALIASES =
@@ -45,10 +46,10 @@ record Level(String effort, @Nullable String model) {
           "wide-research",
           "xhigh");
 
-  static Level of(Question question) {
+  static Level of(Options options) {
     String ofMode =
-        question.mode() == Mode.RESEARCH ? "high" : question.mode() == Mode.REASON ? "low" : "fast";
-    String typed = question.model();
+        options.mode() == Mode.RESEARCH ? "high" : options.mode() == Mode.REASON ? "low" : "fast";
+    String typed = options.model();
     if (typed == null) {
       return new Level(ofMode, null);
     }
@@ -67,14 +68,14 @@ record Level(String effort, @Nullable String model) {
       effort = alias.id().equals(name) ? alias.detail() : effort;
     }
     Level level = new Level(effort, null);
-    if (question.mode() != Mode.SEARCH && question.mode() != level.mode()) {
+    if (options.mode() != Mode.SEARCH && options.mode() != level.mode()) {
       throw Failure.usage(
           "On the API, the model "
               + typed
               + " is a "
               + level.mode()
               + " level, but the mode is "
-              + question.mode()
+              + options.mode()
               + ".",
           "Give the mode or the level, not both.");
     }
@@ -102,10 +103,10 @@ record Level(String effort, @Nullable String model) {
     return isQuick() && model == null;
   }
 
-  double estimateUsd() {
-    if (isCheap()) {
-      return 0.01;
-    }
-    return mode() != Mode.RESEARCH ? 0.05 : name().equals("high") ? 1 : 5;
+  /** A level's cost is roughly known. A named model's is not, until it has answered. */
+  Price price() {
+    double usd = isCheap() ? 0.01 : mode() != Mode.RESEARCH ? 0.05 : name().equals("high") ? 1 : 5;
+    String kind = model == null ? name() : name() + " " + model.toLowerCase(Locale.ROOT);
+    return new Price(kind, usd, model == null);
   }
 }

@@ -15,6 +15,7 @@ import lib.core.Events;
 import lib.core.Failure;
 import lib.core.Handle;
 import lib.core.Mode;
+import lib.core.Run;
 import lib.core.Sources;
 import lib.core.Text;
 import lib.core.Tool;
@@ -236,7 +237,7 @@ final class RunReader {
       String said = Refusal.message(response, key);
       String cause =
           status.equals("cancelled")
-              ? ApiBackend.CANCELLED
+              ? Run.CANCELLED
               : "Perplexity's run ended as "
                   + Text.brief(status, 30)
                   + (said.isEmpty() ? "." : ": " + said);

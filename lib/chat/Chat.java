@@ -10,9 +10,11 @@ import lib.client.Client;
 import lib.client.Job;
 import lib.client.Route;
 import lib.core.Answer;
+import lib.core.Attachment;
 import lib.core.Backend;
 import lib.core.Failure;
 import lib.core.Names;
+import lib.core.Options;
 import lib.core.Question;
 import lib.core.StopSignal;
 import lib.core.Text;
@@ -30,13 +32,14 @@ public final class Chat {
   /**
    * What the command line gives the chat.
    *
-   * @param options shape every question; their text is not used
+   * @param options shape every question
+   * @param files go with the first question only
    * @param await waits for a job, and sees to it if the process is ended meanwhile
    * @param allowedBackend refuses the name of a backend that this command may not use
    */
   public record Start(
-      Question options,
-      boolean modeWasGiven,
+      Options options,
+      List<Attachment> files,
       Route route,
       boolean agent,
       AnswerView.Format format,
@@ -68,6 +71,7 @@ public final class Chat {
         host,
         (selection.isInThread() ? "Following up an earlier answer. " : "Ask anything. ")
             + "/help lists the commands.");
+    selection.openingNotes().forEach(note -> Messages.note(host, note));
     if (agent != null) {
       Messages.note(host, agent.warning());
     }
@@ -143,6 +147,9 @@ public final class Chat {
     facts.add("mode " + selection.mode());
     if (!selection.sources().isEmpty()) {
       facts.add("sources " + Names.join(selection.sources()));
+    }
+    if (selection.options().incognito()) {
+      facts.add("incognito");
     }
     if (isAgent()) {
       facts.add("agent on");

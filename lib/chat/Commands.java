@@ -4,11 +4,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
 import java.util.regex.Pattern;
 import lib.core.Answer;
 import lib.core.Backend;
@@ -23,6 +20,7 @@ import lib.core.StopSignal;
 import lib.core.Text;
 import lib.host.Host;
 import lib.host.Terminal;
+import lib.host.Threads;
 import lib.render.AnswerView;
 import lib.render.Line;
 import lib.render.Messages;
@@ -138,16 +136,9 @@ final class Commands {
 
   /** A backend's list cannot be interrupted, so Escape leaves it to finish unseen. */
   private List<Choice> lookUpModels(Host asker, StopSignal stop) {
-    FutureTask<List<Choice>> lookUp = new FutureTask<>(selection::models);
-    Thread.ofPlatform().daemon().name("models").start(lookUp);
-    try (AnswerView view = AnswerView.open(asker, AnswerView.Format.PROGRESS);
-        var _ = stop.onRequest(() -> lookUp.cancel(false))) {
+    try (AnswerView view = AnswerView.open(asker, AnswerView.Format.PROGRESS)) {
       view.progress("Looking up the models");
-      return lookUp.get();
-    } catch (ExecutionException e) {
-      throw Failure.of(Objects.requireNonNull(e.getCause()));
-    } catch (InterruptedException | java.util.concurrent.CancellationException e) {
-      throw Failure.interrupted();
+      return Threads.call(stop, selection::models);
     }
   }
 
@@ -210,7 +201,7 @@ final class Commands {
 
   private void logOut() {
     console.lend(chat::logOut);
-    if (selection.backend().name().equals(Backend.WEB)) {
+    if (!selection.backend().isSetUp()) {
       selection.newThread();
     }
   }

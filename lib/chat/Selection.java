@@ -10,12 +10,15 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import lib.client.Client;
+import lib.client.Plan;
 import lib.client.Route;
 import lib.core.Answer;
+import lib.core.Attachment;
 import lib.core.Backend;
 import lib.core.Choice;
 import lib.core.Failure;
 import lib.core.Mode;
+import lib.core.Options;
 import lib.core.Question;
 import lib.core.Source;
 import lib.store.Setting;
@@ -40,7 +43,9 @@ final class Selection {
   private final Map<String, String> models = new HashMap<>();
 
   private final Map<String, List<Choice>> known = new ConcurrentHashMap<>();
-  private Question options;
+  private final List<String> openingNotes;
+  private Options options;
+  private List<Attachment> files;
   private Backend chosen;
 
   /** The thread's backend, which after a fallback is not the chosen one. */
@@ -52,32 +57,45 @@ final class Selection {
     this.client = client;
     start = given.route();
     allowed = given.allowedBackend();
-    options = given.options();
-    chosen = client.plan(options, start).backend();
+    // The thread's options are taken over once, so that a command can unset them afterwards.
+    Plan plan = client.plan(given.options(), start);
+    options = plan.chosen();
+    openingNotes = plan.notes();
+    files = given.files();
+    chosen = plan.backend();
     backend = chosen;
     thread = start.thread();
     if (options.model() != null) {
       models.put(chosen.name(), options.model());
     }
     String saved = client.settings().get(Setting.CHAT_MODE);
-    if (!given.modeWasGiven() && saved != null && fits(Mode.parse(saved), options.model())) {
+    if (options.chosenMode() == null && saved != null && fits(Mode.parse(saved), options.model())) {
       options = options.edit().mode(Mode.parse(saved)).build();
     }
+  }
+
+  List<String> openingNotes() {
+    return openingNotes;
   }
 
   Backend backend() {
     return backend;
   }
 
+  Options options() {
+    return options.edit().model(models.get(backend.name())).build();
+  }
+
   Question question(String text) {
-    return options.edit().text(text).model(models.get(backend.name())).build();
+    return Question.builder(text).options(options()).files(files).build();
   }
 
   Route route() {
     return Route.to(backend.name())
         .orElse(start.fallback(), start.fallbackModel())
         .within(start.timeout())
-        .inThread(thread);
+        .inThread(thread)
+        .withoutCarryOver();
   }
 
   /** The next question follows this answer up. Files from the command line go only once. */
@@ -87,7 +105,7 @@ final class Selection {
       models.compute(backend.name(), (_, _) -> start.fallbackModel());
     }
     thread = answer.id();
-    options = options.edit().files(List.of()).build();
+    files = List.of();
   }
 
   void newThread() {
@@ -102,7 +120,7 @@ final class Selection {
   /** Why no question could be asked as things stand. */
   Optional<Failure> obstacle(boolean holdsLocalFiles) {
     try {
-      client.plan(question("?").edit().holdsLocalFiles(holdsLocalFiles).build(), route());
+      client.plan(options().edit().holdsLocalFiles(holdsLocalFiles).build(), route());
       return Optional.empty();
     } catch (Failure failure) {
       return Optional.of(failure);
@@ -111,16 +129,12 @@ final class Selection {
 
   /** The model that a question would ask for; empty for the backend's own choice. */
   String model() {
-    String model = models.get(backend.name());
-    if (model == null && options.mode() == Mode.SEARCH) {
-      model = client.settings().get(Setting.modelOf(backend.name()));
-    }
-    return Objects.requireNonNullElse(model, "");
+    return Objects.requireNonNullElse(client.withDefaults(backend, options()).model(), "");
   }
 
   /** On the API a level is a mode too. */
   Mode mode() {
-    return backend.modeOf(question("?").edit().model(model()).build());
+    return backend.modeOf(client.withDefaults(backend, options()));
   }
 
   Set<Source> sources() {
@@ -128,7 +142,7 @@ final class Selection {
   }
 
   void sources(Set<Source> sources) {
-    backend.check(question("?").edit().sources(sources).build());
+    backend.check(options().edit().sources(sources).build());
     options = options.edit().sources(sources).build();
   }
 
@@ -141,7 +155,7 @@ final class Selection {
 
   /** Makes it the chat's default too. A model that does not go with it is dropped. */
   void mode(Mode mode) {
-    backend.check(Question.builder("?").mode(mode).build());
+    backend.check(Options.builder().mode(mode).build());
     if (!fits(mode, models.get(backend.name()))) {
       models.remove(backend.name());
     }
@@ -156,10 +170,7 @@ final class Selection {
       known.put(
           asked.name(),
           asked.models().stream()
-              .map(choice ->
-                  asked.name().equals(Backend.API)
-                      ? new Choice(choice.id(), choice.id(), choice.detail())
-                      : choice)
+              .map(choice -> new Choice(choice.id(), asked.typedAs(choice), choice.detail()))
               .toList());
     }
     return known.getOrDefault(asked.name(), List.of());
@@ -179,7 +190,7 @@ final class Selection {
       throw Failure.usage(choice.label() + " " + choice.detail() + ".", "Choose another.");
     }
     String model = choice.label();
-    Mode own = backend.modeOf(Question.builder("?").model(model).build());
+    Mode own = backend.modeOf(Options.builder().model(model).build());
     models.put(backend.name(), model);
     if (!fits(options.mode(), model) || own != Mode.SEARCH) {
       mode(own);
@@ -210,12 +221,6 @@ final class Selection {
   }
 
   private boolean fits(Mode mode, @Nullable String model) {
-    Question probe = Question.builder("?").mode(mode).model(model).build();
-    try {
-      backend.check(probe);
-      return backend.modeOf(probe) == mode;
-    } catch (Failure unfit) {
-      return false;
-    }
+    return backend.modeWith(mode, model).equals(Optional.of(mode));
   }
 }

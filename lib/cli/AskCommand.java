@@ -5,17 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import lib.client.Backends;
 import lib.client.Client;
 import lib.client.Route;
 import lib.core.Answer;
 import lib.core.Events;
 import lib.core.Failure;
-import lib.core.Mode;
 import lib.core.Question;
+import lib.core.Reason;
 import lib.core.Run;
-import lib.core.Source;
-import lib.host.Attachments;
 import lib.host.Host;
 import lib.host.Json;
 import lib.host.Terminal;
@@ -42,43 +39,7 @@ public class AskCommand extends Action implements Online {
 
   @Mixin protected RouteFlags routeFlags = new RouteFlags();
   @Mixin protected NetworkFlags network = new NetworkFlags();
-  @Mixin FilterFlags filterFlags = new FilterFlags();
-
-  @Option(
-      names = "--mode",
-      paramLabel = "MODE",
-      description = "search (the default), reason, research, council, learn or create.")
-  protected @Nullable String mode;
-
-  @Option(
-      names = "--sources",
-      paramLabel = "LIST",
-      description = "Exactly these, of web,academic,finance,social.")
-  String sources = "";
-
-  @Option(
-      names = "--system",
-      paramLabel = "TEXT",
-      description = "Guidance for the answer, sent as a message of its own.")
-  @Nullable String system;
-
-  @Option(
-      names = "--max-tokens",
-      paramLabel = "N",
-      description = "A cap on the answer, reasoning included.")
-  int maxTokens;
-
-  @Option(
-      names = "--schema",
-      paramLabel = "FILE",
-      description = "Answer in JSON that follows this JSON Schema.")
-  @Nullable String schema;
-
-  @Option(
-      names = {"-f", "--file"},
-      paramLabel = "PATH",
-      description = "Attach text, an image or a document. Repeatable.")
-  List<String> files = new ArrayList<>();
+  @Mixin protected QuestionFlags questionFlags = new QuestionFlags();
 
   @Option(
       names = {"-c", "--continue"},
@@ -123,12 +84,11 @@ public class AskCommand extends Action implements Online {
       withoutQuestion(context);
       return;
     }
-    Question question = question(host, text(host));
+    Question question = questionFlags.question(host, text(host), routeFlags.model);
     Client client = client(context, Run.Origin.CLI);
     Route route = route(context, client);
     if (network.dryRun) {
-      Client.Plan plan = client.plan(question, route);
-      context.print(plan.backend().describe(plan.question()).stripTrailing());
+      context.print(describe(context, client, question, route).stripTrailing());
       return;
     }
     try {
@@ -147,6 +107,11 @@ public class AskCommand extends Action implements Online {
         "There is no question.", "Ask one: " + context.commandName() + " \"what is MCP?\"");
   }
 
+  /** What a dry run prints. */
+  protected String describe(Context context, Client client, Question question, Route route) {
+    return client.describe(question, route);
+  }
+
   /** Gets the answer that is to be shown. */
   protected Answer answer(
       Context context, Client client, Question question, Route route, Events view) {
@@ -155,11 +120,11 @@ public class AskCommand extends Action implements Online {
 
   /** If nothing is set up and the user agrees, runs {@code login} and returns true. */
   protected static boolean offerLogin(Context context, Failure failure) {
-    if (!failure.getMessage().equals(Backends.NONE_READY)
+    if (failure.reason() != Reason.NO_BACKEND
         || context.program().menu().find("login").isEmpty()
         || !context
             .host()
-            .confirm(Backends.NONE_READY + " Log in to your Perplexity subscription now?")) {
+            .confirm(failure.getMessage() + " Log in to your Perplexity subscription now?")) {
       return false;
     }
     runCommand(context, "login");
@@ -174,21 +139,6 @@ public class AskCommand extends Action implements Online {
 
   protected Client client(Context context, Run.Origin origin) {
     return context.client(origin, network.options(context.host(), 0, quiet));
-  }
-
-  /** The text with every option that shapes it. */
-  protected Question question(Host host, String text) {
-    return Question.builder(text)
-        .model(routeFlags.model)
-        .mode(mode == null ? Mode.SEARCH : Mode.parse(mode))
-        .sources(Source.parse(sources))
-        .filters(filterFlags.filters())
-        .system(system)
-        .maxTokens(maxTokens == 0 ? null : maxTokens)
-        .schema(schema == null ? null : schema(host, schema))
-        .files(
-            files.isEmpty() ? List.of() : Attachments.read(files.stream().map(host::path).toList()))
-        .build();
   }
 
   protected Route route(Context context, Client client) {
@@ -210,6 +160,7 @@ public class AskCommand extends Action implements Online {
   }
 
   private void show(Context context, Client client, Question question, Route route) {
+    String schema = question.options().schema();
     AnswerView.Format format =
         json
             ? AnswerView.Format.JSON
@@ -246,16 +197,5 @@ public class AskCommand extends Action implements Online {
           "Reading the rest of the question from the keyboard, because of the -. End with Ctrl-D.");
     }
     return (before + "\n\n" + Input.stdin(host) + "\n\n" + after).strip();
-  }
-
-  private static String schema(Host host, String file) {
-    Json schema = Input.json(host, "--schema", file);
-    if (!schema.get("type").text().equals("object")
-        && (schema.get("type").isPresent() || !schema.get("properties").isObject())) {
-      throw Failure.usage(
-          "The schema in " + file + " does not describe an object, as Perplexity requires.",
-          "Give its root \"type\": \"object\" and \"properties\".");
-    }
-    return Json.write(schema);
   }
 }

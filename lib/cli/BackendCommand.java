@@ -91,7 +91,7 @@ public abstract class BackendCommand extends Action {
     protected void run(Context context) {
       Backend backend = backend(context);
       list(context, backend, "models", backend.models());
-      if (backend.name().equals(Backend.API) && !backend.isSetUp()) {
+      if (backend.isPaid() && !backend.isSetUp()) {
         Messages.note(
             context.host(), "The live list of provider/name models needs PERPLEXITY_API_KEY.");
       }

@@ -1,12 +1,16 @@
 package lib.cli;
 
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.util.List;
 import java.util.Map;
 import lib.core.Failure;
+import lib.core.Text;
 import lib.host.ApiKey;
 import lib.host.Host;
 import lib.host.Json;
 import lib.host.Shutdown;
+import lib.host.Threads;
 import lib.render.Messages;
 import lib.store.Ledger;
 
@@ -24,7 +28,7 @@ public final class Cli {
 
   public static void main(Program program, String[] arguments) {
     // Jackson and the time zone load on another core while picocli starts.
-    Thread.ofPlatform().daemon().start(() -> Json.parse(Json.bytes(Map.of(Ledger.today(), 0.5))));
+    Threads.inBackground(() -> Json.parse(Json.bytes(Map.of(Ledger.today(), 0.5))));
     Shutdown.watchKeyboard();
     Context context = new Context(Host.system(), program);
     // Never closed, so that a browser is also shut when a signal ends the process.
@@ -52,7 +56,7 @@ public final class Cli {
         }
         return exitCode;
       } catch (RuntimeException | Error thrown) {
-        Failure failure = Failure.of(thrown);
+        Failure failure = CommandLineAdvice.added(Failure.of(thrown));
         report(host, failure, arguments);
         return failure.kind().exitCode();
       }
@@ -60,9 +64,14 @@ public final class Cli {
   }
 
   private static void report(Host host, Failure failure, List<String> arguments) {
-    if (arguments.stream()
-        .takeWhile(word -> !word.equals("--"))
-        .anyMatch(word -> word.matches("--json-errors(=true)?"))) {
+    List<String> flags = arguments.stream().takeWhile(word -> !word.equals("--")).toList();
+    Throwable cause = failure.getCause();
+    if (cause != null && (flags.contains("-v") || flags.contains("--verbose"))) {
+      StringWriter trace = new StringWriter();
+      cause.printStackTrace(new PrintWriter(trace));
+      host.err().print(Text.printable(ApiKey.hide(trace.toString(), ApiKey.cleaned(host))));
+    }
+    if (flags.contains("--json-errors") || flags.contains("--json-errors=true")) {
       Object error =
           Json.object(
               "code",

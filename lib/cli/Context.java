@@ -1,12 +1,11 @@
 package lib.cli;
 
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
-import lib.api.ApiBackend;
 import lib.api.ApiOptions;
 import lib.client.Backends;
 import lib.client.Client;
@@ -15,6 +14,7 @@ import lib.core.Answer;
 import lib.core.Backend;
 import lib.core.Failure;
 import lib.core.Run;
+import lib.core.StopSignal;
 import lib.core.Text;
 import lib.host.Host;
 import lib.host.Shutdown;
@@ -30,6 +30,7 @@ public final class Context implements AutoCloseable {
   private final Host host;
   private final Program program;
   private final CountDownLatch reported = new CountDownLatch(1);
+  private final List<Client> clients = new CopyOnWriteArrayList<>();
   private @Nullable List<Backend> subscriptions;
   private List<CommandTree> path = List.of();
 
@@ -65,15 +66,27 @@ public final class Context implements AutoCloseable {
   }
 
   /** A client with every backend that this command may use. They are closed when it ends. */
-  public synchronized Client client(Run.Origin origin, ApiOptions options) {
+  public Client client(Run.Origin origin, ApiOptions options) {
+    return open(origin, subscriptions(), Backends.UI.equals(tie()) ? null : options);
+  }
+
+  /** A client that knows no other backend, so that no setting can send its questions elsewhere. */
+  public Client apiClient(Run.Origin origin, ApiOptions options) {
+    return open(origin, List.of(), options);
+  }
+
+  /** The backends other than the API, which all of this command's clients share. */
+  public synchronized List<Backend> subscriptions() {
     if (subscriptions == null) {
       subscriptions = program.subscriptions().apply(this);
     }
-    List<Backend> backends = new ArrayList<>(subscriptions);
-    if (!Backends.UI.equals(tie())) {
-      backends.add(new ApiBackend(host, options));
-    }
-    return new Client(host, backends, origin);
+    return subscriptions;
+  }
+
+  private Client open(Run.Origin origin, List<Backend> others, @Nullable ApiOptions api) {
+    Client client = Client.open(host, origin, others, api);
+    clients.add(client);
+    return client;
   }
 
   /**
@@ -105,20 +118,27 @@ public final class Context implements AutoCloseable {
    * closed terminal's, leaves the run to be collected.
    */
   public Answer await(Job job, boolean cancels) {
-    try (var _ =
-        Shutdown.onExit(() -> {
-          if (cancels && Shutdown.byKeyboard()) {
-            job.cancel();
-          } else {
-            job.detach();
-          }
-          awaitReport();
-        })) {
+    try (var _ = holdExit(cancels ? job::cancel : () -> {})) {
       return job.await();
     }
   }
 
-  /** Holds the exit back until the command has said what became of its run. */
+  /**
+   * While the registration is open, a signal detaches every job of this command at once, and the
+   * process then waits a few seconds for the command to say what became of them and to end.
+   *
+   * @param onCtrlC runs first, and only if the signal came from the keyboard
+   */
+  public StopSignal.Registration holdExit(Runnable onCtrlC) {
+    return Shutdown.onExit(() -> {
+      if (Shutdown.byKeyboard()) {
+        onCtrlC.run();
+      }
+      clients.forEach(Client::detachAll);
+      awaitReport();
+    });
+  }
+
   private void awaitReport() {
     try {
       var _ = reported.await(CLEAN_UP.toMillis(), TimeUnit.MILLISECONDS);

@@ -8,6 +8,7 @@
 //SOURCES AskCommand.java
 //SOURCES BackendCommand.java
 //SOURCES Cli.java
+//SOURCES CommandLineAdvice.java
 //SOURCES CommandTree.java
 //SOURCES Context.java
 //SOURCES Dispatch.java
@@ -18,6 +19,7 @@
 //SOURCES NetworkFlags.java
 //SOURCES Online.java
 //SOURCES Program.java
+//SOURCES QuestionFlags.java
 //SOURCES RouteFlags.java
 //SOURCES Typos.java
 //SOURCES VersionCommand.java

@@ -3,97 +3,151 @@ package lib.client;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import lib.core.Answer;
-import lib.core.Backend;
 import lib.core.Events;
 import lib.core.Failure;
 import lib.core.Handle;
-import lib.core.Question;
+import lib.core.Reason;
 import lib.core.Run;
+import lib.core.StopSignal;
+import lib.core.Ticker;
+import lib.store.Runs;
 import lib.store.Setting;
+import lib.store.Settings;
 import org.jspecify.annotations.Nullable;
 
 /** One backend's go at a job: saves the run as it starts and as it ends, and settles its cost. */
 final class Attempt implements Events {
-  private final Client client;
+  /** What every attempt of one client works shared. */
+  record Shared(
+      Backends backends,
+      Runs runs,
+      Budget budget,
+      Run.Origin origin,
+      Settings settings,
+      Ticker ticker) {
+    boolean keepsText() {
+      return settings.isOn(Setting.HISTORY, true);
+    }
+  }
+
+  /** A call of the backend. Empty if it was not to wait, and the run is still going. */
+  interface Step {
+    Optional<Answer> take(Events events, StopSignal stop);
+  }
+
+  private final Shared shared;
   private final Job job;
   private final Events events;
-  private final boolean keepsText;
-  private final boolean saves;
-  private final Run template;
-  private final Silence silence;
+  private final Run.Request request;
+  private final IdleTimeout idle;
   private final Set<String> troubles = new LinkedHashSet<>();
+  private final boolean keepsText;
+  private boolean saves = true;
   private @Nullable Run run;
 
-  /**
-   * Prepares the attempt.
-   *
-   * @param template the run, but for its id and handle
-   * @param saves false where a damaged file is in the way
-   */
-  Attempt(
-      Client client, Job job, Events events, Run template, boolean saves, Duration silenceLimit) {
-    this.client = client;
+  Attempt(Shared shared, Job job, Events events, Run.Request request, Duration idleLimit) {
+    this.shared = shared;
     this.job = job;
     this.events = events;
-    this.template = template;
-    this.saves = saves;
-    keepsText = client.settings().isOn(Setting.HISTORY, true);
-    silence = new Silence(silenceLimit, job.stop());
+    this.request = request;
+    keepsText = shared.keepsText();
+    idle = new IdleTimeout(shared.ticker(), idleLimit, job.stop());
   }
 
-  Answer ask(Backend backend, Question question) {
-    Answer answer;
-    try (silence) {
-      answer = backend.ask(question, this, silence.stop());
-    } catch (RuntimeException | Error thrown) {
-      Failure failure = silence.explain(Failure.of(thrown));
-      if (thrown instanceof OutOfMemoryError && run != null) {
-        // The run itself is sound, and a process with more memory can still collect it.
-        failure = failure.withFate(Failure.Fate.RUNNING);
-      }
-      client.budget().settle(template.charge(), failure);
-      throw failed(failure);
-    }
-    Answer saved = completed(answer);
-    if (saved.calls().isEmpty()
-        && (template.origin() == Run.Origin.CLI || template.origin() == Run.Origin.CHAT)) {
-      try {
-        client.runs().markLast(saved.id());
-      } catch (Failure failure) {
-        String why = troubles.isEmpty() ? " " + failure.getMessage() : "";
-        return saved.saved(saved.id(), List.of("-c will not find this answer." + why));
-      }
-    }
-    return saved;
+  /** For a run whose file is damaged, and must not be overwritten. */
+  Attempt withoutSaving() {
+    saves = false;
+    return this;
   }
 
-  /** {@code known} is false for an id that no saved run has. */
-  Answer collect(Backend backend, boolean known) {
-    if (known) {
-      run = template;
-      job.update(template);
-    }
-    try (silence) {
-      return completed(backend.collect(template.handle(), this, silence.stop()));
+  Optional<Answer> ask(Step asking) {
+    try {
+      return take(asking).map(answer -> followable(completed(answer)));
     } catch (Failure failure) {
-      // A refusal to look says nothing about the run itself.
-      if (failure.fate() == Failure.Fate.UNSPENT) {
-        throw failure;
-      }
-      client.budget().settle(template.charge(), failure);
+      shared.budget().settle(request.charge(), failure);
       throw failed(failure);
+    }
+  }
+
+  /** {@code known} is null for an id that no saved run has. */
+  Optional<Answer> collect(@Nullable Run known, Step collecting) {
+    run = known;
+    boolean isNews = known != null && known.state() != Run.State.COMPLETED;
+    try {
+      return take(collecting)
+          .map(this::completed)
+          .map(answer -> isNews ? followable(answer) : answer);
+    } catch (Failure failure) {
+      throw notCollected(failure);
+    }
+  }
+
+  private Optional<Answer> take(Step step) {
+    try (idle) {
+      Optional<Answer> answer = step.take(this, idle.stop());
+      if (answer.isEmpty()) {
+        shared.budget().settle(request.charge(), (Double) null);
+      }
+      return answer;
+    } catch (RuntimeException | Error thrown) {
+      Failure failure = idle.explain(Failure.of(thrown));
+      // A fault of ours, or a lack of memory, leaves the run itself sound.
+      throw failure.reason() == Reason.BUG && run != null
+          ? failure.withFate(Failure.Fate.RUNNING)
+          : failure;
     }
   }
 
   private Answer completed(Answer answer) {
-    Run begun = run != null ? run : begin(new Handle(answer.id()));
+    Run begun = run != null ? run : job.begin(new Handle(answer.id()), request);
     // The cost first: a run still marked as running is settled again when it is collected.
-    client.budget().settle(template.charge(), answer.costUsd()).ifPresent(troubles::add);
-    Answer saved = answer.saved(begun.id(), template.notes());
+    shared.budget().settle(request.charge(), answer.costUsd()).ifPresent(troubles::add);
+    Answer saved = answer.saved(begun.id(), request.notes());
     save(begun.ended(Run.State.COMPLETED, saved, null));
-    return troubles.isEmpty() ? saved : saved.saved(saved.id(), List.copyOf(troubles));
+    if (troubles.isEmpty()) {
+      return saved;
+    }
+    Answer noted = saved.saved(saved.id(), List.copyOf(troubles));
+    job.update(begun.ended(Run.State.COMPLETED, noted, null));
+    return noted;
+  }
+
+  /** Makes it the answer that {@code -c} follows up, if a person both asked for it and gets it. */
+  private Answer followable(Answer answer) {
+    try {
+      if (answer.calls().isEmpty() && request.origin().isPerson() && shared.origin().isPerson()) {
+        shared.runs().markLast(answer.id());
+      }
+      return answer;
+    } catch (Failure failure) {
+      String why = troubles.isEmpty() ? " " + failure.getMessage() : "";
+      return answer.saved(answer.id(), List.of("-c will not find this answer." + why));
+    }
+  }
+
+  private Failure notCollected(Failure failure) {
+    if (failure.fate() != Failure.Fate.UNSPENT) {
+      shared.budget().settle(request.charge(), failure);
+    }
+    if (run != null && failure.reason() == Reason.UNKNOWN_RUN) {
+      // Another account's key gets the same reply, so a later look tries again.
+      return failed(failure.spent(null));
+    }
+    if (failure.fate() != Failure.Fate.UNSPENT) {
+      return failed(failure);
+    }
+    if (run == null || run.state() == Run.State.FAILED || run.state() == Run.State.CANCELLED) {
+      return failure;
+    }
+    // Only our look failed. The run was paid for, and asking again would pay twice.
+    String repair = failure.kind() == Failure.Kind.NETWORK ? "" : " " + failure.hint();
+    return failed(
+        failure
+            .withText((failure.getMessage() + repair).strip(), "")
+            .withFate(Failure.Fate.RUNNING));
   }
 
   private Failure failed(Failure failure) {
@@ -101,16 +155,15 @@ final class Attempt implements Events {
       return failure;
     }
     if (failure.fate() == Failure.Fate.RUNNING) {
-      return failure.withText(
-          failure.getMessage() + " The run's id is " + run.id() + ".", client.howToCollect(run));
+      return failure
+          .withText(
+              failure.getMessage() + " The run's id is " + run.id() + ".",
+              shared.backends().howToCollect(run))
+          .leaving(run.id());
     }
     boolean cancelled = failure.kind() == Failure.Kind.INTERRUPTED;
     save(run.ended(cancelled ? Run.State.CANCELLED : Run.State.FAILED, null, failure.getMessage()));
     return failure;
-  }
-
-  private Run begin(Handle handle) {
-    return job.begin(handle, id -> template.started(id, handle));
   }
 
   private void save(Run now) {
@@ -118,29 +171,47 @@ final class Attempt implements Events {
     run = now;
     job.update(now);
     try {
-      if (saves) {
-        client.runs().save(keepsText ? now : now.withoutText());
+      if (saves && (first || now.answer() != null || !isOvertaken(now))) {
+        shared.runs().save(keepsText ? now : now.withoutText());
       }
     } catch (Failure | OutOfMemoryError thrown) {
       Failure failure = Failure.of(thrown);
       if (now.state() != Run.State.RUNNING) {
         troubles.add("This answer was not saved. " + failure.getMessage());
       } else if (first) {
-        events.note("Run " + now.id() + " was not saved, so keep its id. " + failure.getMessage());
+        note("Run " + now.id() + " was not saved, so keep its id. " + failure.getMessage());
       }
     }
   }
 
+  /** Whether the saved run is further on than this, as when another process has collected it. */
+  private boolean isOvertaken(Run now) {
+    return shared
+        .runs()
+        .findIntact(now.id())
+        .filter(saved ->
+            saved.answer() != null
+                || (saved.state() == Run.State.COMPLETED && now.state() == Run.State.RUNNING))
+        .isPresent();
+  }
+
   @Override
   public void started(Handle handle) {
-    save(begin(handle));
-    silence.reset();
+    boolean first = run == null;
+    // A backend that has to ask again names another handle, and the run keeps its id.
+    Run now = run == null ? job.begin(handle, request) : Run.running(run.id(), handle, request);
+    save(now);
+    idle.reset();
     events.started(handle);
+    if (first) {
+      events.saved(now);
+    }
   }
 
   @Override
   public void progress(String activity) {
-    silence.reset();
+    idle.reset();
+    job.report(activity);
     events.progress(activity);
   }
 
@@ -151,23 +222,30 @@ final class Attempt implements Events {
 
   @Override
   public void text(String more) {
-    silence.reset();
+    idle.reset();
     events.text(more);
   }
 
   @Override
   public void preview(String textSoFar) {
-    silence.reset();
+    idle.reset();
+    job.report("Writing the answer");
     events.preview(textSoFar);
   }
 
   @Override
   public void note(String note) {
+    job.note(note);
     events.note(note);
   }
 
   @Override
+  public void step(String line) {
+    events.step(line);
+  }
+
+  @Override
   public boolean confirm(String question) {
-    return silence.excuse(() -> events.confirm(question));
+    return idle.pausedFor(() -> events.confirm(question));
   }
 }

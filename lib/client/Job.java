@@ -1,44 +1,41 @@
 package lib.client;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HexFormat;
-import java.util.Objects;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import lib.core.Answer;
+import lib.core.Deadline;
 import lib.core.Failure;
 import lib.core.Handle;
 import lib.core.Run;
 import lib.core.StopSignal;
+import lib.core.Text;
+import lib.host.Threads;
 import lib.store.Runs;
 import org.jspecify.annotations.Nullable;
 
 /** A question being answered, or a run being collected, on a thread of its own. */
 public final class Job {
   private final StopSignal stop = new StopSignal();
-  private final CompletableFuture<Answer> result = new CompletableFuture<>();
+
+  /** Empty for a job that was not to wait, and left its run going. */
+  private final CompletableFuture<Optional<Answer>> result = new CompletableFuture<>();
+
+  private final Set<String> notes = new CopyOnWriteArraySet<>();
+  private volatile String activity = "Waiting for Perplexity";
+  private volatile @Nullable Plan plan;
   private @Nullable Run run;
   private @Nullable String promisedId;
 
   Job(@Nullable String id) {
     promisedId = id;
-  }
-
-  Job start(Function<Job, Answer> work) {
-    Thread.ofVirtual()
-        .start(() -> {
-          try {
-            result.complete(work.apply(this));
-          } catch (Throwable thrown) {
-            result.completeExceptionally(Failure.of(thrown));
-          }
-        });
-    return this;
   }
 
   /**
@@ -57,30 +54,36 @@ public final class Job {
     return Optional.ofNullable(run);
   }
 
-  /** Blocks until the answer is whole, or throws the failure. */
-  public Answer await() {
-    return await(Duration.ofDays(365)).orElseThrow();
+  /** The plan in use, which after a fallback is not the first. A job that collects has none. */
+  public Optional<Plan> plan() {
+    return Optional.ofNullable(plan);
   }
 
-  /** As {@link #await()}, but empty if the job is still going at the limit. */
-  public Optional<Answer> await(Duration limit) {
-    try {
-      return Optional.of(result.get(limit.toNanos(), TimeUnit.NANOSECONDS));
-    } catch (TimeoutException e) {
-      return Optional.empty();
-    } catch (ExecutionException e) {
-      throw Failure.of(Objects.requireNonNull(e.getCause()));
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw Failure.interrupted();
-    }
+  /** What Perplexity is doing, in a few words. */
+  public String activity() {
+    return Text.brief(activity, 200);
+  }
+
+  /** Blocks until the answer is whole, or throws the failure. */
+  public Answer await() {
+    return Threads.await(future());
+  }
+
+  /** Waits at most so long, and throws the failure if the job has failed. */
+  public JobStatus await(Duration limit) {
+    return Threads.endsWithin(result, limit) ? awaitEnd() : running();
+  }
+
+  /** Waits until the job ends, which one from {@link Client#submit} does before its run. */
+  public JobStatus awaitEnd() {
+    return Threads.await(result).<JobStatus>map(JobStatus.Answered::new).orElseGet(this::running);
   }
 
   /**
    * A copy of the outcome, to combine with others. It fails with a {@link Failure} as the cause.
    */
   public CompletableFuture<Answer> future() {
-    return result.copy();
+    return result.thenApply(Optional::orElseThrow);
   }
 
   /** Ends the run upstream too. The job then fails as interrupted. */
@@ -93,19 +96,60 @@ public final class Job {
     stop.detach();
   }
 
+  boolean hasEnded() {
+    return result.isDone();
+  }
+
+  boolean endsBy(Deadline deadline) {
+    return Threads.endsWithin(result, deadline.left());
+  }
+
+  Optional<Failure> failure() {
+    return result.isCompletedExceptionally()
+        ? Optional.of(Failure.of(result.exceptionNow()))
+        : Optional.empty();
+  }
+
   StopSignal stop() {
     return stop;
   }
 
-  /** Makes the current run from its id, in one step with the choice of that id. */
-  synchronized Run begin(Handle handle, Function<String, Run> named) {
-    String own = run != null && run.handle().id().equals(handle.id()) ? run.id() : handle.id();
-    run = named.apply(promisedId != null ? promisedId : Runs.isId(own) ? own : newId());
+  /** Does the job's work on this thread. */
+  void perform(Function<Job, Optional<Answer>> work) {
+    try {
+      result.complete(work.apply(this));
+    } catch (RuntimeException | Error thrown) {
+      result.completeExceptionally(Failure.of(thrown));
+    }
+  }
+
+  void follow(Plan next) {
+    plan = next;
+  }
+
+  void report(String doing) {
+    activity = doing;
+  }
+
+  void note(String note) {
+    notes.add(note);
+  }
+
+  /** Names a new run, in one step with any other thread's call for the id. */
+  synchronized Run begin(Handle handle, Run.Request request) {
+    String id = promisedId != null ? promisedId : Runs.isId(handle.id()) ? handle.id() : newId();
+    run = Run.running(id, handle, request);
     return run;
   }
 
   synchronized void update(Run now) {
     run = now;
+  }
+
+  private synchronized JobStatus running() {
+    List<String> all = new ArrayList<>(run == null ? List.of() : run.request().notes());
+    all.addAll(notes);
+    return new JobStatus.Running(id(), run, activity(), all);
   }
 
   private static String newId() {

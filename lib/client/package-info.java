@@ -1,13 +1,21 @@
-//SOURCES ../store/package-info.java
+//SOURCES ../api/package-info.java ../store/package-info.java
+//SOURCES Asker.java
 //SOURCES Attempt.java
 //SOURCES Backends.java
 //SOURCES Budget.java
+//SOURCES CarryOver.java
 //SOURCES Client.java
+//SOURCES Collector.java
+//SOURCES IdleTimeout.java
 //SOURCES Job.java
+//SOURCES JobStatus.java
+//SOURCES Jobs.java
+//SOURCES Plan.java
+//SOURCES Planner.java
 //SOURCES Route.java
-//SOURCES Silence.java
+//SOURCES UndeliveredRuns.java
 
-/** The one way to ask: backend choice, fallback, budget and saving. */
+/** A run's whole life: backend choice, budget, asking, saving, joining, collecting and cancelling. */
 @NullMarked
 package lib.client;
 

@@ -16,6 +16,9 @@ public interface Events {
    */
   default void started(Handle handle) {}
 
+  /** The client has put a new run on record, under the id that it will keep. */
+  default void saved(Run run) {}
+
   /** What Perplexity is doing, in a few words. */
   default void progress(String activity) {}
 

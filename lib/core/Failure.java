@@ -1,6 +1,7 @@
 package lib.core;
 
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,30 +44,23 @@ public final class Failure extends RuntimeException {
     RUNNING
   }
 
+  // A failure never changes. The fields are not final so that copy() need name each only once.
   private final Kind kind;
-  private final Reason reason;
   private final String hint;
-  private final Fate fate;
-  private final @Nullable Double costUsd;
+  private Reason reason = Reason.OTHER;
+  private Fate fate = Fate.UNSPENT;
+  private @Nullable Double costUsd;
+  private @Nullable String runId;
+  private @Nullable Feature feature;
 
   public Failure(Kind kind, String message, String hint) {
-    this(kind, Reason.OTHER, message, hint, Fate.UNSPENT, null, null);
+    this(kind, message, hint, null);
   }
 
-  private Failure(
-      Kind kind,
-      Reason reason,
-      String message,
-      String hint,
-      Fate fate,
-      @Nullable Double costUsd,
-      @Nullable Throwable cause) {
+  private Failure(Kind kind, String message, String hint, @Nullable Throwable cause) {
     super(message, cause);
     this.kind = kind;
-    this.reason = reason;
     this.hint = hint;
-    this.fate = fate;
-    this.costUsd = costUsd;
   }
 
   public static Failure usage(String message, String hint) {
@@ -83,6 +77,14 @@ public final class Failure extends RuntimeException {
 
   public static Failure network(String message, String hint) {
     return new Failure(Kind.NETWORK, message, hint);
+  }
+
+  /** A backend cannot honour this part of a question. */
+  public static Failure unsupported(String backend, Feature feature) {
+    Failure failure =
+        usage("The " + backend + " backend cannot honour " + feature.noun() + ".", "Leave it out.");
+    failure.feature = feature;
+    return failure;
   }
 
   public static Failure interrupted() {
@@ -102,25 +104,48 @@ public final class Failure extends RuntimeException {
   }
 
   public Failure because(Reason why) {
-    return new Failure(kind, why, getMessage(), hint, fate, costUsd, getCause());
+    Failure copy = withText(getMessage(), hint);
+    copy.reason = why;
+    return copy;
   }
 
   /** Keeps what was thrown underneath, which {@code --verbose} prints. */
   public Failure causedBy(Throwable cause) {
-    return new Failure(kind, reason, getMessage(), hint, fate, costUsd, cause);
+    return copy(getMessage(), hint, cause);
   }
 
   public Failure withFate(Fate newFate) {
-    return new Failure(kind, reason, getMessage(), hint, newFate, costUsd, getCause());
+    Failure copy = withText(getMessage(), hint);
+    copy.fate = newFate;
+    return copy;
   }
 
   public Failure withText(String message, String newHint) {
-    return new Failure(kind, reason, message, newHint, fate, costUsd, getCause());
+    return copy(message, newHint, getCause());
   }
 
   /** A run that ended badly, at this cost where it is known. */
   public Failure spent(@Nullable Double usd) {
-    return new Failure(kind, reason, getMessage(), hint, Fate.SPENT, usd, getCause());
+    Failure copy = withFate(Fate.SPENT);
+    copy.costUsd = usd;
+    return copy;
+  }
+
+  /** We lost sight of the saved run with this id, which may still yield its answer. */
+  public Failure leaving(String id) {
+    Failure copy = withFate(Fate.RUNNING);
+    copy.runId = id;
+    return copy;
+  }
+
+  private Failure copy(String message, String newHint, @Nullable Throwable cause) {
+    Failure copy = new Failure(kind, message, newHint, cause);
+    copy.reason = reason;
+    copy.fate = fate;
+    copy.costUsd = costUsd;
+    copy.runId = runId;
+    copy.feature = feature;
+    return copy;
   }
 
   @Override
@@ -143,6 +168,16 @@ public final class Failure extends RuntimeException {
 
   public Fate fate() {
     return fate;
+  }
+
+  /** The id by which the answer can still be collected. */
+  public Optional<String> runId() {
+    return Optional.ofNullable(runId);
+  }
+
+  /** The part of the question that the backend cannot honour. */
+  public Optional<Feature> unsupportedFeature() {
+    return Optional.ofNullable(feature);
   }
 
   public @Nullable Double costUsd() {

@@ -5,6 +5,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,14 +39,14 @@ public record Filters(
     if (!allowed.isEmpty() && !denied.isEmpty()) {
       throw Failure.usage(
           "Domains cannot be both allowed and excluded in one search.",
-          "Use --domain or --exclude-domain, not both.");
+          "Allow some or exclude some.");
     }
     if (recency != null && (from != null || to != null)) {
-      throw Failure.usage(
-          "A recency cannot be combined with dates.", "Use --recency or --date-from/--date-to.");
+      throw Failure.usage("A recency cannot be combined with dates.", "Give one or the other.");
     }
     if (from != null && to != null && from.isAfter(to)) {
-      throw Failure.usage("--date-from " + from + " is after --date-to " + to + ".", "Swap them.");
+      throw Failure.usage(
+          "The first date, " + from + ", is after the last, " + to + ".", "Swap them.");
     }
     if (country != null) {
       country = country.strip().toUpperCase(Locale.ROOT);
@@ -52,6 +55,53 @@ public record Filters(
             "Unknown country \"" + country + "\".", "Use a two-letter ISO code, such as US or GB.");
       }
     }
+  }
+
+  public boolean hasDomains() {
+    return !domains.isEmpty() || !excludedDomains.isEmpty();
+  }
+
+  /** With these in place of the allowed and the excluded domains. */
+  public Filters withDomains(List<String> typed) {
+    return new Filters(recency, typed, List.of(), from, to, country);
+  }
+
+  /** These filters, and those of an earlier turn that they neither replace nor contradict. */
+  public Filters after(Filters earlier) {
+    Filters sites = hasDomains() ? this : earlier;
+    LocalDate first = from != null || recency != null ? from : earlier.from;
+    LocalDate last = to != null || recency != null ? to : earlier.to;
+    boolean crossed = first != null && last != null && first.isAfter(last);
+    return new Filters(
+        recency != null || from != null || to != null ? recency : earlier.recency,
+        sites.domains,
+        sites.excludedDomains,
+        crossed ? from : first,
+        crossed ? to : last,
+        country != null ? country : earlier.country);
+  }
+
+  /** The filters that are set, as they are stored. {@link #read} is its reverse. */
+  public Map<String, String> written() {
+    Map<String, String> text = new TreeMap<>();
+    text.put("recency", Objects.toString(recency, ""));
+    text.put("domains", String.join(" ", domains));
+    text.put("excluded_domains", String.join(" ", excludedDomains));
+    text.put("from", Objects.toString(from, ""));
+    text.put("to", Objects.toString(to, ""));
+    text.put("country", Objects.toString(country, ""));
+    text.values().removeIf(String::isEmpty);
+    return text;
+  }
+
+  public static Filters read(Map<String, String> text) {
+    return new Filters(
+        text.containsKey("recency") ? Recency.parse(text.get("recency")) : null,
+        List.of(text.getOrDefault("domains", "").split(" ")),
+        List.of(text.getOrDefault("excluded_domains", "").split(" ")),
+        text.containsKey("from") ? LocalDate.parse(text.get("from")) : null,
+        text.containsKey("to") ? LocalDate.parse(text.get("to")) : null,
+        text.get("country"));
   }
 
   private static void add(List<String> list, String typed) {

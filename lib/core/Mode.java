@@ -13,6 +13,11 @@ public enum Mode {
     return Names.parse(Mode.class, name, "mode");
   }
 
+  /** Whether it takes seconds and little money or quota, unlike research and its kin. */
+  public boolean isQuick() {
+    return this == SEARCH || this == REASON;
+  }
+
   @Override
   public String toString() {
     return Names.of(this);

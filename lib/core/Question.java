@@ -1,55 +1,38 @@
 package lib.core;
 
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Everything that shapes one answer.
+ * What is asked, and how. Two questions are equal when Perplexity would be sent the same.
  *
- * @param messages earlier turns supplied by the caller
- * @param model as the user typed it; null for the backend's default
- * @param sources exactly these; empty for the backend's default
- * @param schema a JSON Schema for the answer, as JSON text
+ * @param messages earlier turns that the caller supplies
  * @param conversation set by the client on a follow-up
  * @param toolResults what the calls of {@code tool} made for this question have given so far
- * @param holdsLocalFiles whether this turn or its thread holds files that agent mode read, in which
- *     case the API must not be able to fetch a URL
+ * @param background whether the run must outlive its connection, however quick it is
  */
 public record Question(
     String text,
+    Options options,
     List<Message> messages,
-    @Nullable String system,
-    @Nullable String model,
-    Mode mode,
-    Set<Source> sources,
-    Filters filters,
-    @Nullable Integer maxTokens,
-    @Nullable String reasoningEffort,
-    @Nullable String schema,
     List<Attachment> files,
     @Nullable Conversation conversation,
     @Nullable Tool tool,
     List<Tool.Result> toolResults,
-    boolean holdsLocalFiles) {
+    boolean background) {
   /** The most that a question or a conversation file may hold. */
   public static final int MAX_BYTES = 8 << 20;
 
   public Question {
     messages = List.copyOf(messages);
-    sources = Collections.unmodifiableSet(new TreeSet<>(sources));
     files = List.copyOf(files);
     toolResults = List.copyOf(toolResults);
-    if (text.isBlank() && messages.isEmpty() && system == null) {
+    if (text.isBlank() && messages.isEmpty() && options.system() == null) {
       throw Failure.usage("The question is empty.", "Ask something: pplx \"what is MCP?\"");
     }
     if (text.length() > MAX_BYTES) {
       throw Failure.usage("The question is over 8 MiB.", "Send less.");
-    }
-    if (maxTokens != null && maxTokens < 16) {
-      throw Failure.usage("--max-tokens must be at least 16.", "Raise it, or leave it out.");
     }
   }
 
@@ -64,58 +47,51 @@ public record Question(
   /** A builder that starts as a copy of this question. */
   public Builder edit() {
     return builder(text)
+        .options(options)
         .messages(messages)
-        .system(system)
-        .model(model)
-        .mode(mode)
-        .sources(sources)
-        .filters(filters)
-        .maxTokens(maxTokens)
-        .reasoningEffort(reasoningEffort)
-        .schema(schema)
         .files(files)
         .conversation(conversation)
         .tool(tool, toolResults)
-        .holdsLocalFiles(holdsLocalFiles);
+        .background(background);
   }
 
-  /** Whether a backend needs this feature to answer. */
-  public boolean uses(Feature feature) {
-    return switch (feature) {
-      case SYSTEM -> system != null;
-      case MESSAGES -> !messages.isEmpty();
-      case MAX_TOKENS -> maxTokens != null;
-      case REASONING_EFFORT -> reasoningEffort != null;
-      case SCHEMA -> schema != null;
-      case FILES -> !files.isEmpty();
-      case SOURCES -> !sources.isEmpty();
-      case RECENCY -> filters.recency() != null;
-      case DOMAINS -> !filters.domains().isEmpty() || !filters.excludedDomains().isEmpty();
-      case DATES -> filters.from() != null || filters.to() != null;
-      case COUNTRY -> filters.country() != null;
-      case TOOLS -> tool != null;
-    };
+  /** The same for equal questions, in every process, and different for any others. */
+  public String digest() {
+    return Digest.of(this);
   }
 
-  /** Collects the parts of a question. A blank model or system prompt counts as none. */
-  public static final class Builder {
+  public Mode mode() {
+    return options.mode();
+  }
+
+  public @Nullable String model() {
+    return options.model();
+  }
+
+  public Set<Source> sources() {
+    return options.sources();
+  }
+
+  public Filters filters() {
+    return options.filters();
+  }
+
+  /** Collects the parts of a question, its options among them. */
+  public static final class Builder extends OptionsBuilder<Builder> {
     private String text = "";
     private List<Message> messages = List.of();
-    private @Nullable String system;
-    private @Nullable String model;
-    private Mode mode = Mode.SEARCH;
-    private Set<Source> sources = Set.of();
-    private Filters filters = Filters.NONE;
-    private @Nullable Integer maxTokens;
-    private @Nullable String reasoningEffort;
-    private @Nullable String schema;
     private List<Attachment> files = List.of();
     private @Nullable Conversation conversation;
     private @Nullable Tool tool;
     private List<Tool.Result> toolResults = List.of();
-    private boolean holdsLocalFiles;
+    private boolean background;
 
     private Builder() {}
+
+    @Override
+    Builder self() {
+      return this;
+    }
 
     public Builder text(String value) {
       text = value;
@@ -124,46 +100,6 @@ public record Question(
 
     public Builder messages(List<Message> value) {
       messages = value;
-      return this;
-    }
-
-    public Builder system(@Nullable String value) {
-      system = value == null || value.isBlank() ? null : value;
-      return this;
-    }
-
-    public Builder model(@Nullable String value) {
-      model = value == null || value.isBlank() ? null : value.strip();
-      return this;
-    }
-
-    public Builder mode(Mode value) {
-      mode = value;
-      return this;
-    }
-
-    public Builder sources(Set<Source> value) {
-      sources = value;
-      return this;
-    }
-
-    public Builder filters(Filters value) {
-      filters = value;
-      return this;
-    }
-
-    public Builder maxTokens(@Nullable Integer value) {
-      maxTokens = value;
-      return this;
-    }
-
-    public Builder reasoningEffort(@Nullable String value) {
-      reasoningEffort = value;
-      return this;
-    }
-
-    public Builder schema(@Nullable String value) {
-      schema = value;
       return this;
     }
 
@@ -183,28 +119,14 @@ public record Question(
       return this;
     }
 
-    public Builder holdsLocalFiles(boolean value) {
-      holdsLocalFiles = value;
+    public Builder background(boolean value) {
+      background = value;
       return this;
     }
 
     public Question build() {
       return new Question(
-          text,
-          messages,
-          system,
-          model,
-          mode,
-          sources,
-          filters,
-          maxTokens,
-          reasoningEffort,
-          schema,
-          files,
-          conversation,
-          tool,
-          toolResults,
-          holdsLocalFiles);
+          text, buildOptions(), messages, files, conversation, tool, toolResults, background);
     }
   }
 }

@@ -3,11 +3,13 @@
 //SOURCES AnswerText.java
 //SOURCES Attachment.java
 //SOURCES Backend.java
+//SOURCES BackgroundRuns.java
 //SOURCES Check.java
 //SOURCES Choice.java
 //SOURCES Citation.java
 //SOURCES Conversation.java
 //SOURCES Deadline.java
+//SOURCES Digest.java
 //SOURCES Events.java
 //SOURCES Failure.java
 //SOURCES Feature.java
@@ -20,7 +22,10 @@
 //SOURCES ModelNames.java
 //SOURCES Money.java
 //SOURCES Names.java
+//SOURCES Options.java
+//SOURCES OptionsBuilder.java
 //SOURCES PageReader.java
+//SOURCES Price.java
 //SOURCES Question.java
 //SOURCES Reason.java
 //SOURCES Recency.java

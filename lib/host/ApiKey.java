@@ -8,6 +8,7 @@ import java.util.Objects;
 import lib.core.Attachment;
 import lib.core.Failure;
 import lib.core.Message;
+import lib.core.Options;
 import lib.core.Question;
 
 /** The API key, which comes only from the environment and is never shown or saved. */
@@ -63,6 +64,11 @@ public final class ApiKey {
     return key.length() < 8 ? text : text.replace(key, HIDDEN);
   }
 
+  public static Options hide(Options options, String key) {
+    String system = options.system();
+    return system == null ? options : options.edit().system(hide(system, key)).build();
+  }
+
   /** The question without the key, which a piped log or an attached file may hold. */
   public static Question hide(Question question, String key) {
     List<Message> messages = new ArrayList<>();
@@ -83,7 +89,7 @@ public final class ApiKey {
     return question
         .edit()
         .text(hide(question.text(), key))
-        .system(question.system() == null ? null : hide(question.system(), key))
+        .options(hide(question.options(), key))
         .messages(messages)
         .files(files)
         .build();

@@ -9,6 +9,7 @@
 //SOURCES EventStream.java
 //SOURCES Host.java
 //SOURCES Json.java
+//SOURCES JsonSchema.java
 //SOURCES Shutdown.java
 //SOURCES Subprocess.java
 //SOURCES SystemTerminal.java

@@ -1,14 +1,14 @@
 package lib.mcp;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeSet;
+import lib.client.Job;
+import lib.client.JobStatus;
+import lib.client.Jobs;
 import lib.core.Answer;
 import lib.core.Failure;
-import lib.core.Filters;
 import lib.core.Mode;
 import lib.core.Question;
 import lib.core.Run;
@@ -22,11 +22,11 @@ final class AnswerTools {
   static final String RUNNING = "running";
 
   private final Routing routing;
-  private final Works works;
+  private final Jobs jobs;
 
-  AnswerTools(Routing routing, Works works) {
+  AnswerTools(Routing routing, Jobs jobs) {
     this.routing = routing;
-    this.works = works;
+    this.jobs = jobs;
   }
 
   Outcome search(Arguments arguments, Call call) {
@@ -54,66 +54,47 @@ final class AnswerTools {
     if (page < 1) {
       throw Failure.usage("page must be 1 or more.", "Leave it out for the first page.");
     }
-    Work work = works.collect(id);
-    return await(work, call)
-        .map(answer -> page(work, answer, page))
-        .orElseGet(() -> going(work, call));
+    return await(jobs.collect(id), call, page);
   }
 
   private Outcome ask(Routing.Routed routed, Call call) {
-    Object key = key(routed);
-    Work work = works.ask(key, routed);
-    Optional<Answer> answer = await(work, call);
-    if (answer.isPresent()) {
-      return page(work, answer.get(), 1);
-    }
-    if (call.isCancelled() && !work.isKept() && routing.isQuick(routed, work.job())) {
-      work.job().cancel();
-    } else {
-      works.keepFor(key, work);
-    }
-    return going(work, call);
+    return await(jobs.ask(routed.question(), routed.route()), call, 1);
   }
 
-  /** All that makes two questions the same. */
-  private static Object key(Routing.Routed routed) {
-    Question question = routed.question();
-    Filters filters = question.filters();
-    return Arrays.asList(
-        question.text(),
-        question.mode(),
-        question.model(),
-        new TreeSet<>(question.sources()),
-        filters.recency(),
-        filters.domains(),
-        filters.excludedDomains(),
-        routed.route().thread());
-  }
-
-  private Optional<Answer> await(Work work, Call call) {
+  private Outcome await(Job job, Call call, int page) {
+    JobStatus status;
     try {
-      return call.await(work.result(), work::activity);
+      var _ = call.await(job.future(), job::activity);
+      if (call.isCancelled()) {
+        jobs.abandon(job);
+        throw Failure.interrupted();
+      }
+      status = job.await(Duration.ZERO);
     } catch (Failure failure) {
-      works.delivered(work);
+      if (!call.isCancelled()) {
+        jobs.delivered(job);
+      }
       throw failure;
     }
+    return switch (status) {
+      case JobStatus.Answered(Answer answer) -> page(job, answer, page);
+      case JobStatus.Running running -> {
+        jobs.keep(job);
+        yield going(running);
+      }
+    };
   }
 
-  private Outcome going(Work work, Call call) {
-    if (call.isCancelled()) {
-      throw Failure.interrupted();
-    }
-    String id = work.job().id();
-    works.keep(id, work);
+  private static Outcome going(JobStatus.Running running) {
+    String id = running.id();
     String next =
         "Still running ("
-            + work.activity()
+            + running.activity()
             + "). Call get_result with id \""
             + id
             + "\" to wait for the answer. Do not ask again.";
-    Optional<Run> run = work.job().run();
-    List<String> notes = new ArrayList<>(run.map(Run::notes).orElse(List.of()));
-    notes.addAll(work.notes());
+    Optional<Run> run = Optional.ofNullable(running.run());
+    List<String> notes = running.notes();
     String backend = run.map(Run::backend).orElse(null);
     return new Outcome(
         next + notes(notes),
@@ -128,17 +109,17 @@ final class AnswerTools {
         Json.object("status", RUNNING, "id", id, "backend", backend));
   }
 
-  private Outcome page(Work work, Answer answer, int number) {
+  private Outcome page(Job job, Answer answer, int number) {
     List<Pages.Page> pages = Pages.of(answer, Pages.CHARACTERS);
     if (pages.size() > 1) {
-      works.keep(answer.id(), work);
+      jobs.keep(job);
     }
     if (number > pages.size()) {
       throw Failure.usage(
           "page " + number + " is past the end of the answer.",
           "Its last page is " + pages.size() + ".");
     }
-    works.delivered(work);
+    jobs.delivered(job);
     Pages.Page page = pages.get(number - 1);
     Map<String, Object> data = Json.object("status", COMPLETED);
     Answer part = answer.part(page.text(), page.sources());

@@ -11,9 +11,9 @@ import lib.host.Json;
 /** {@code list_models} and {@code list_sources}, for the primary backend. */
 final class Listings {
   private final Client client;
-  private final Options options;
+  private final ServerOptions options;
 
-  Listings(Client client, Options options) {
+  Listings(Client client, ServerOptions options) {
     this.client = client;
     this.options = options;
   }

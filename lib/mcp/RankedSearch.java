@@ -19,11 +19,9 @@ final class RankedSearch {
   private static final int MAX_COUNT = 20;
 
   private final Client client;
-  private final WebSearch search;
 
-  RankedSearch(Client client, WebSearch search) {
+  RankedSearch(Client client) {
     this.client = client;
-    this.search = search;
   }
 
   Outcome search(Arguments arguments, Call call) {
@@ -40,7 +38,7 @@ final class RankedSearch {
     StopSignal stop = new StopSignal();
     List<Object> results = new ArrayList<>();
     try {
-      for (WebSearch.Hit hit : call.run(() -> client.search(search, query, stop), "Searching")) {
+      for (WebSearch.Hit hit : call.run(() -> client.search(query, stop), "Searching")) {
         results.add(
             Json.object(
                 "title", hit.title(),

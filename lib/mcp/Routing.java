@@ -1,116 +1,121 @@
 package lib.mcp;
 
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeSet;
 import lib.client.Client;
-import lib.client.Job;
 import lib.client.Route;
 import lib.core.Backend;
 import lib.core.Failure;
-import lib.core.Mode;
+import lib.core.Feature;
 import lib.core.Question;
 import lib.core.Run;
+import lib.core.Source;
+import lib.core.Text;
 import lib.host.Host;
-import lib.store.Setting;
 import org.jspecify.annotations.Nullable;
 
 /** Applies the server's options to a call's question: where it goes, and with which defaults. */
-final class Routing {
+public final class Routing {
   private static final String SUFFIX_VARIABLE = "PPLX_PROMPT_SUFFIX";
   private static final String USUAL_SUFFIX =
       "Search in depth, prefer primary and authoritative sources, and cite them.";
 
+  /** A question and its way. */
+  record Routed(Question question, Route route) {}
+
   /**
-   * A question and its way.
+   * What the user set for every question of this server.
    *
-   * @param setUp what else shapes a research run, and may differ from one server to the next
+   * @param suffix null for the usual one, which only a backend without system prompts gets
+   * @param sources for a subscription, where the call names none
    */
-  record Routed(Question question, Route route, String setUp) {}
+  public record Defaults(@Nullable String suffix, Set<Source> sources) implements Route.Adaptation {
+    public Defaults {
+      sources = new TreeSet<>(sources);
+    }
 
-  private final Host host;
-  private final Client client;
-  private final Options options;
+    @Override
+    public Question adapt(Backend backend, Question question) {
+      Question.Builder adapted = question.edit();
+      if (backend.features().contains(Feature.SYSTEM)) {
+        // Not in the text, since a quick level searches for that word for word.
+        adapted.system(joined(question.options().system(), suffix));
+      } else {
+        adapted.text(joined(question.text(), suffix == null ? USUAL_SUFFIX : suffix));
+      }
+      if (!backend.isPaid() && question.sources().isEmpty()) {
+        adapted.sources(sources);
+      }
+      return adapted.build();
+    }
 
-  Routing(Host host, Client client, Options options) {
-    this.host = host;
-    this.client = client;
-    this.options = options;
-  }
-
-  /** The backend that this name means now, if there is one. */
-  static Optional<Backend> ready(Client client, @Nullable String name) {
-    try {
-      return Optional.of(client.backends().choose(name));
-    } catch (Failure notSetUp) {
-      return Optional.empty();
+    private static String joined(@Nullable String first, @Nullable String second) {
+      return (Objects.toString(first, "") + "\n\n" + Objects.toString(second, "").strip()).strip();
     }
   }
 
-  /** The name of the second backend, from the flag or the settings. */
-  static Optional<String> fallback(Client client, Options options) {
+  private final Client client;
+  private final ServerOptions options;
+  private final Defaults defaults;
+
+  Routing(Host host, Client client, ServerOptions options) {
+    this.client = client;
+    this.options = options;
+    defaults = new Defaults(host.environment().get(SUFFIX_VARIABLE), options.sources());
+  }
+
+  /** The second backend, from the flag or the settings, if it can be used. */
+  static Optional<Backend> fallback(Client client, ServerOptions options) {
     try {
-      return Optional.ofNullable(options.route().fallback())
-          .or(() -> Optional.ofNullable(client.settings().get(Setting.FALLBACK)));
+      return Optional.ofNullable(client.backends().fallback(options.route().fallback()))
+          .flatMap(client.backends()::ready);
     } catch (Failure damagedSettings) {
       return Optional.empty();
     }
   }
 
   Routed search(Question question, @Nullable String thread) {
-    Route route = options.route();
-    String model = options.model();
-    String home = thread == null ? null : client.runs().find(thread).map(Run::backend).orElse(null);
-    if (home != null && !means(route.backend(), home)) {
-      // A thread that the fallback began goes on there. Any other is the client's to judge.
-      boolean onFallback = fallback(client, options).filter(name -> means(name, home)).isPresent();
-      model = onFallback ? route.fallbackModel() : null;
-      route = onFallback ? Route.to(home) : route;
+    Route route = options.route().withDefaultModel(options.model());
+    Optional<Backend> home =
+        Optional.ofNullable(thread)
+            .flatMap(client.runs()::find)
+            .map(Run::backend)
+            .flatMap(client.backends()::find);
+    if (home.isPresent() && !home.equals(client.backends().ready(route.backend()))) {
+      // A thread that the fallback began goes on there. The server's model is for neither case.
+      route =
+          home.equals(fallback(client, options))
+              ? Route.to(home.get().name()).withDefaultModel(route.fallbackModel())
+              : options.route();
     }
-    return new Routed(
-        question.model() == null ? question.edit().model(model).build() : question,
-        route.inThread(thread).tailored(this::tailor),
-        "");
+    refuseResearch(
+        question.model(), home.or(() -> client.backends().ready(options.route().backend())));
+    return routed(question, route.inThread(thread));
   }
 
   /** Without the server's models, which are for searches and would clash with the mode. */
   Routed research(Question question) {
     Route route = options.route();
-    String setUp =
-        String.join(
-            "\n",
-            ready(client, route.backend()).map(Backend::name).orElse(""),
-            new TreeSet<>(options.sources()).toString(),
-            String.valueOf(host.environment().get(SUFFIX_VARIABLE)));
-    return new Routed(question, route.orElse(route.fallback(), null).tailored(this::tailor), setUp);
+    return routed(question, route.orElse(route.fallback(), null));
   }
 
-  /** Whether it is no research, which a model's name can make of a search too. */
-  boolean isQuick(Routed routed, Job job) {
-    try {
-      Optional<Run> run = job.run();
-      if (run.isPresent()) {
-        return run.get().mode() != Mode.RESEARCH;
-      }
-      Client.Plan plan = client.plan(routed.question(), routed.route());
-      return plan.backend().modeOf(plan.question()) != Mode.RESEARCH;
-    } catch (Failure unplanned) {
-      return true;
+  private Routed routed(Question question, Route route) {
+    return new Routed(
+        question.edit().incognito(options.incognito()).build(), route.adapted(defaults));
+  }
+
+  /** Clients let a model search without asking the user, on the word that it costs little. */
+  private static void refuseResearch(@Nullable String model, Optional<Backend> backend) {
+    if (model != null
+        && backend
+            .flatMap(one -> one.modeWith(null, model))
+            .filter(mode -> !mode.isQuick())
+            .isPresent()) {
+      throw Failure.usage(
+          "The model " + Text.brief(model, 60) + " would start research, which can cost dollars.",
+          "Use the research tool for that, or search with fast, low or medium.");
     }
-  }
-
-  private boolean means(@Nullable String choice, String home) {
-    return ready(client, choice).filter(found -> found.name().equals(home)).isPresent();
-  }
-
-  private Question tailor(Backend backend, Question question) {
-    if (backend.name().equals(Backend.API)) {
-      return question.edit().system(host.env(SUFFIX_VARIABLE)).build();
-    }
-    String suffix = host.environment().getOrDefault(SUFFIX_VARIABLE, USUAL_SUFFIX).strip();
-    return question
-        .edit()
-        .text(suffix.isEmpty() ? question.text() : question.text() + "\n\n" + suffix)
-        .sources(question.sources().isEmpty() ? options.sources() : question.sources())
-        .build();
   }
 }

@@ -7,8 +7,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import lib.client.Client;
+import lib.client.Jobs;
 import lib.core.Backend;
-import lib.core.WebSearch;
+import lib.core.Deadline;
 import lib.host.Host;
 import lib.host.Shutdown;
 import lib.host.Terminal;
@@ -26,13 +27,12 @@ public final class Server {
 
   private final Host host;
   private final Client client;
-  private final Options options;
+  private final ServerOptions options;
   private final Log log;
-  private final Works works;
   private final Dispatcher dispatcher;
 
   /** Refuses a backend's name that is wrong, and touches no backend. */
-  public Server(Host host, Client client, WebSearch search, Options options, Log log) {
+  public Server(Host host, Client client, ServerOptions options, Log log) {
     this.host = host;
     this.client = client;
     this.options = options;
@@ -42,11 +42,10 @@ public final class Server {
         client.backends().checked(name);
       }
     }
-    works = new Works(client, host.home());
     List<ToolSpec> tools =
         Tools.all(
-            new AnswerTools(new Routing(host, client, options), works),
-            new RankedSearch(client, search),
+            new AnswerTools(new Routing(host, client, options), new Jobs(client, host.home())),
+            new RankedSearch(client),
             new Listings(client, options));
     dispatcher = new Dispatcher(new Toolbox(host, client.settings(), tools, log), options.limit());
   }
@@ -89,20 +88,19 @@ public final class Server {
   }
 
   private void end(Duration grace) {
-    long deadline = System.nanoTime() + CLEAN_UP.toNanos();
-    dispatcher.end(host.ticker().in(grace), host.ticker().in(CLEAN_UP));
-    works.leaveAll(deadline);
+    Deadline deadline = host.ticker().in(CLEAN_UP);
+    dispatcher.end(host.ticker().in(grace), deadline);
+    client.detachAll();
+    client.awaitAll(deadline);
   }
 
   private void prepare() {
     Set<Backend> inUse = new LinkedHashSet<>();
-    Routing.ready(client, options.route().backend()).ifPresent(inUse::add);
-    Routing.fallback(client, options)
-        .flatMap(name -> Routing.ready(client, name))
-        .ifPresent(inUse::add);
+    client.backends().ready(options.route().backend()).ifPresent(inUse::add);
+    Routing.fallback(client, options).ifPresent(inUse::add);
     for (Backend backend : inUse) {
       // Not the others, which would open a browser or an app that may never be asked anything.
-      if (backend.name().equals(Backend.API) && backend.isSetUp()) {
+      if (backend.isPaid() && backend.isSetUp()) {
         backend.warmUp();
         client.warmUp();
       }

@@ -64,7 +64,7 @@ final class Toolbox {
           call,
           facts,
           Json.object("exception", cause));
-      return new Outcome(hidden(explain(failure)), null, Map.of());
+      return new Outcome(hidden(ToolAdvice.explain(failure)), null, Map.of());
     }
   }
 
@@ -125,18 +125,6 @@ final class Toolbox {
 
   private String hidden(String text) {
     return ApiKey.hide(text, ApiKey.cleaned(host));
-  }
-
-  /** The command line's words, with its flags called what a tool's caller knows them as. */
-  private static String explain(Failure failure) {
-    String text =
-        (Text.oneLine(failure.getMessage()) + "\n" + Text.oneLine(failure.hint())).strip();
-    return failure.kind() != Failure.Kind.USAGE
-        ? text
-        : text.replace("Use --domain or --exclude-domain", "Allow some or exclude some")
-            .replace("--domain or --exclude-domain", "domains")
-            .replaceAll("--(model|recency|sources)\\b", "$1")
-            .replace("use --backend api", "start the server with --primary api");
   }
 
   private static String status(Failure failure) {

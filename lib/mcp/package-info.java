@@ -19,7 +19,6 @@
 //SOURCES Listings.java
 //SOURCES Log.java
 //SOURCES ModernEra.java
-//SOURCES Options.java
 //SOURCES Outcome.java
 //SOURCES Pages.java
 //SOURCES ProtocolHeaders.java
@@ -27,13 +26,12 @@
 //SOURCES RecordMapper.java
 //SOURCES Routing.java
 //SOURCES Server.java
+//SOURCES ServerOptions.java
 //SOURCES StdioTransport.java
+//SOURCES ToolAdvice.java
 //SOURCES ToolSpec.java
 //SOURCES Toolbox.java
 //SOURCES Tools.java
-//SOURCES Unread.java
-//SOURCES Work.java
-//SOURCES Works.java
 
 /** The MCP server: its tools, served over stdio or HTTP in both protocol eras. */
 @NullMarked

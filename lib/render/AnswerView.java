@@ -3,6 +3,7 @@ package lib.render;
 import java.util.function.BooleanSupplier;
 import lib.core.Answer;
 import lib.core.Events;
+import lib.core.Run;
 import lib.host.Host;
 import lib.host.Terminal;
 
@@ -80,6 +81,14 @@ public abstract sealed class AnswerView implements Events, AutoCloseable
   @Override
   public final void step(String line) {
     tell(() -> Messages.aside(host, line));
+  }
+
+  /** A long run's id, so that the user has it even if this process is killed. */
+  @Override
+  public final void saved(Run run) {
+    if (!run.mode().isQuick()) {
+      step("Started " + run.mode() + " with the id " + run.id());
+    }
   }
 
   private void tell(Runnable message) {

@@ -4,9 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
-import lib.api.ApiBackend;
 import lib.api.ApiOptions;
-import lib.api.ApiSearch;
 import lib.client.Client;
 import lib.client.Job;
 import lib.client.Route;
@@ -41,7 +39,6 @@ import lib.web.WebBackend;
  */
 public final class Pplx implements AutoCloseable {
   private final Client client;
-  private final WebSearch search;
   private final Route route;
   private final StopSignal.Registration atExit;
 
@@ -61,10 +58,8 @@ public final class Pplx implements AutoCloseable {
     List<Backend> backends =
         List.of(
             new WebBackend(host, () -> settings.isOn(Setting.BROWSER_VISIBLE, false)),
-            new DesktopBackend(host),
-            new ApiBackend(host, ApiOptions.DEFAULT));
-    client = new Client(host, backends, Run.Origin.SCRIPT);
-    search = new ApiSearch(host, ApiOptions.DEFAULT);
+            new DesktopBackend(host));
+    client = Client.open(host, Run.Origin.SCRIPT, backends, ApiOptions.DEFAULT);
     this.route = route;
     atExit = Shutdown.onExit(() -> backends.forEach(Backend::close));
   }
@@ -137,7 +132,7 @@ public final class Pplx implements AutoCloseable {
   }
 
   public List<WebSearch.Hit> search(WebSearch.Query query) {
-    return client.search(search, query, new StopSignal());
+    return client.search(query, new StopSignal());
   }
 
   @Override

@@ -11,19 +11,19 @@ import lib.host.Disk;
  */
 final class FolderLock {
   /** A step that needs the lock. */
-  interface Work {
-    void run() throws IOException;
+  interface Work<T> {
+    T run() throws IOException;
   }
 
   private FolderLock() {}
 
   /** One monitor for all folders, since a JVM may not lock one file twice. */
-  static synchronized void hold(Path folder, Work work) throws IOException {
+  static synchronized <T> T hold(Path folder, Work<T> work) throws IOException {
     Path file = Disk.makeFolder(folder).resolve(".lock");
     try (FileChannel channel =
             FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         var _ = channel.lock()) {
-      work.run();
+      return work.run();
     }
   }
 }

@@ -9,19 +9,20 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.FutureTask;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import lib.core.Failure;
-import lib.core.Money;
+import lib.core.Price;
 import lib.host.Disk;
 import lib.host.Json;
+import lib.host.Threads;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,25 +32,25 @@ import org.jspecify.annotations.Nullable;
 public final class Ledger {
   private static final String ENDING = ".jsonl";
 
+  /** After this long nobody waits for a cost, since another process may have taken over the pid. */
+  private static final Duration LONGEST_AWAITED = Duration.ofMinutes(30);
+
   /** A day's total. {@code estimatedUsd} is the part that Perplexity has not confirmed. */
   public record Day(String date, int requests, double usd, double estimatedUsd) {}
 
-  private record Entry(long micros, boolean settled) {}
-
   /** A day's file as far as it has been read, so that a busy server reads each line once. */
-  private static final class Tally {
+  private static final class DayFile {
     final Path file;
-    final Map<String, Entry> entries = new HashMap<>();
+    final Charges charges = new Charges();
     long offset;
-    long micros;
 
-    Tally(Path file) {
+    DayFile(Path file) {
       this.file = file;
     }
 
-    Tally catchUp() throws IOException {
+    Charges catchUp() throws IOException {
       if (!file.toFile().exists()) {
-        return this;
+        return charges;
       }
       try (InputStream in = new FileInputStream(file.toFile())) {
         in.skipNBytes(offset);
@@ -65,67 +66,94 @@ public final class Ledger {
         }
         offset += start;
       }
-      return this;
+      return charges;
     }
 
     private void count(Json line) {
+      String charge = line.get("charge").text();
       Double usd = line.get("usd").decimalOrNull();
-      if (usd != null) {
-        Entry entry = new Entry(micros(usd), line.get("settled").isTrue());
-        Entry before = entries.put(line.get("charge").text(), entry);
-        micros += entry.micros() - (before == null ? 0 : before.micros());
+      if (usd == null) {
+        charges.abandon(charge);
+      } else if (line.get("settled").isTrue()) {
+        charges.settle(charge, usd);
+      } else {
+        long pid = line.get("pid").number(0);
+        long since = line.get("at").number(0);
+        charges.reserve(
+            charge, line.get("kind").text(), usd, pid == 0 ? null : () -> isAwaited(pid, since));
       }
     }
   }
 
   private final Path folder;
-  private @Nullable Tally today;
+  private @Nullable DayFile today;
 
   public Ledger(Path home) {
     folder = home.resolve("spend");
   }
 
-  /** Books an estimate and returns the charge's name. Refuses one that does not fit the budget. */
-  public String reserve(double usd, @Nullable Double budget) {
+  /**
+   * Books an estimate and returns the charge's name. Refuses one that does not fit the budget.
+   *
+   * @return empty if that cannot be told until a request in flight has ended
+   */
+  public Optional<String> reserve(Price price, @Nullable Double budget) {
     String date = today();
     String charge = date + "/" + Long.toHexString(ThreadLocalRandom.current().nextLong());
+    Json.Fields line =
+        Json.with("usd", price.usd()).with("settled", false).with("kind", price.kind());
     try {
       if (budget == null) {
-        append(charge, usd, false);
-      } else {
-        FolderLock.hold(
-            folder,
-            () -> {
-              long spent = spentOn(date);
-              if (spent + micros(usd) > micros(budget)) {
-                throw Failure.setup(
-                    "This request (about "
-                        + Money.format(usd)
-                        + ") does not fit the daily-budget of "
-                        + Money.format(budget)
-                        + "; "
-                        + Money.format(spent / 1e6)
-                        + " is spent or reserved today.",
-                    "Wait until tomorrow, or raise it: pplx config set daily-budget USD");
-              }
-              append(charge, usd, false);
-            });
+        append(charge, line);
+        return Optional.of(charge);
       }
-      return charge;
+      return FolderLock.hold(
+          folder,
+          () -> {
+            if (!admit(date, price, budget, line)) {
+              return Optional.empty();
+            }
+            append(charge, line);
+            return Optional.of(charge);
+          });
     } catch (IOException e) {
       throw Stored.unwritable(file(date), e);
     }
   }
 
-  /** Reads the day's charges ahead of the first reservation, which also reports any trouble. */
-  public void warmUp() {
-    Thread.ofVirtual().start(new FutureTask<>(() -> spentOn(today())));
+  /** Says whether the request may go now, and adds to its line what others need to wait for it. */
+  private synchronized boolean admit(String date, Price price, double budget, Json.Fields line)
+      throws IOException {
+    Charges charges = chargesOn(date);
+    if (!charges.isPredictable(price)) {
+      line.with("usd", charges.estimateUsd(price))
+          .with("pid", ProcessHandle.current().pid())
+          .with("at", System.currentTimeMillis());
+    }
+    return charges.admits(
+        price,
+        budget,
+        "the daily-budget",
+        "Wait until tomorrow, or raise it: pplx config set daily-budget USD");
   }
 
-  /** Replaces the estimate with the cost. Zero means that the request never ran. */
-  public void settle(String charge, double usd) {
+  private static boolean isAwaited(long pid, long since) {
+    return System.currentTimeMillis() - since < LONGEST_AWAITED.toMillis()
+        && ProcessHandle.of(pid).isPresent();
+  }
+
+  /** Reads the day's charges ahead of the first reservation, which also reports any trouble. */
+  public void warmUp() {
+    var _ = Threads.start(() -> chargesOn(today()));
+  }
+
+  /**
+   * Replaces the estimate with the cost. Zero means that the request never ran, and null that
+   * nobody waits for its cost any more, which leaves the estimate standing.
+   */
+  public void settle(String charge, @Nullable Double usd) {
     try {
-      append(charge, usd, true);
+      append(charge, Json.with("usd", usd).with("settled", usd != null));
     } catch (IOException e) {
       throw Stored.unwritable(folder, e);
     }
@@ -136,21 +164,12 @@ public final class Ledger {
     List<Day> days = new ArrayList<>();
     for (File file : Stored.list(folder, ENDING)) {
       try {
-        Tally tally = new Tally(file.toPath()).catchUp();
-        List<Entry> paid =
-            tally.entries.values().stream().filter(entry -> entry.micros() > 0).toList();
-        long estimated =
-            paid.stream().filter(entry -> !entry.settled()).mapToLong(Entry::micros).sum();
-        days.add(
-            new Day(
-                file.getName().replace(ENDING, ""),
-                paid.size(),
-                tally.micros / 1e6,
-                estimated / 1e6));
+        days.add(new DayFile(file.toPath()).catchUp().total(file.getName().replace(ENDING, "")));
       } catch (IOException e) {
         throw Failure.setup(
-            "Cannot read " + file + ": " + Disk.reason(e) + ".",
-            "Check its owner and permissions.");
+                "Cannot read " + file + ": " + Disk.reason(e) + ".",
+                "Check its owner and permissions.")
+            .causedBy(e);
       }
     }
     days.sort(Comparator.comparing(Day::date).reversed());
@@ -167,34 +186,29 @@ public final class Ledger {
         .toString();
   }
 
-  private synchronized long spentOn(String date) throws IOException {
+  private synchronized Charges chargesOn(String date) throws IOException {
     Path file = file(date);
     if (today == null || !today.file.equals(file) || file.toFile().length() < today.offset) {
-      today = new Tally(file);
+      today = new DayFile(file);
     }
-    return today.catchUp().micros;
+    return today.catchUp();
   }
 
-  private void append(String charge, double usd, boolean settled) throws IOException {
+  private void append(String charge, Map<String, Object> facts) throws IOException {
     String date = charge.substring(0, Math.max(0, charge.indexOf('/')));
     if (!Runs.isId(date)) {
       throw new IOException("the run names no day");
     }
-    String line =
-        Json.write(
-            Json.object("format", Stored.FORMAT, "charge", charge, "usd", usd, "settled", settled));
+    Map<String, Object> line = Json.with("format", Stored.FORMAT).with("charge", charge);
+    line.putAll(facts);
     Disk.makeFolder(folder);
     try (OutputStream out = new FileOutputStream(file(date).toFile(), true)) {
       // One write, so that writers never interleave; the first newline seals off a torn line.
-      out.write(("\n" + line + "\n").getBytes(UTF_8));
+      out.write(("\n" + Json.write(line) + "\n").getBytes(UTF_8));
     }
   }
 
   private Path file(String date) {
     return folder.resolve(date + ENDING);
-  }
-
-  private static long micros(double usd) {
-    return Math.round(usd * 1e6);
   }
 }

@@ -4,6 +4,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -48,10 +49,15 @@ public final class Runs {
     return !id.isEmpty() && id.length() <= 200;
   }
 
+  public static Failure unknown(String id) {
+    return Failure.usage("No saved run has the id " + id + ".", "pplx history lists the ids.");
+  }
+
+  /** A run that has ended is synced, so that a power cut cannot leave its file empty. */
   public void save(Run run) {
     Path file = file(run.id());
     try {
-      Stored.write(file, Json.bytes(RunFormat.write(run)));
+      Stored.write(file, Json.bytes(RunFormat.write(run)), run.state() != Run.State.RUNNING);
     } catch (Failure failure) {
       synchronized (unsaved) {
         unsaved.putLast(run.id(), run);
@@ -73,6 +79,15 @@ public final class Runs {
       }
     }
     return read(file(id));
+  }
+
+  /** As {@link #find}, for a caller that can do without a run whose file is damaged. */
+  public Optional<Run> findIntact(String id) {
+    try {
+      return find(id);
+    } catch (Failure damaged) {
+      return Optional.empty();
+    }
   }
 
   /** Makes this the run that {@code -c} follows up. */
@@ -155,8 +170,8 @@ public final class Runs {
     }
     try {
       return Optional.of(RunFormat.read(json));
-    } catch (Failure e) {
-      throw Stored.damaged(file, "it has an unknown mode, state or origin");
+    } catch (Failure | DateTimeException e) {
+      throw Stored.damaged(file, "it has an unknown mode, state, origin or option").causedBy(e);
     }
   }
 }

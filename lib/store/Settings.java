@@ -72,7 +72,8 @@ public final class Settings {
             values.compute(setting, (_, _) -> value);
             Map<String, Object> json = Json.object("format", Stored.FORMAT);
             values.forEach((name, text) -> json.put(name.key(), text));
-            Disk.write(file, (Json.pretty(json) + "\n").getBytes(UTF_8));
+            Disk.writeDurably(file, (Json.pretty(json) + "\n").getBytes(UTF_8));
+            return values;
           });
     } catch (IOException e) {
       throw Stored.unwritable(file, e);

@@ -51,8 +51,16 @@ final class Stored {
   }
 
   static void write(Path file, byte[] content) {
+    write(file, content, false);
+  }
+
+  static void write(Path file, byte[] content, boolean durably) {
     try {
-      Disk.write(file, content);
+      if (durably) {
+        Disk.writeDurably(file, content);
+      } else {
+        Disk.write(file, content);
+      }
     } catch (IOException e) {
       throw unwritable(file, e);
     }
@@ -66,8 +74,9 @@ final class Stored {
 
   static Failure unwritable(Path file, IOException e) {
     return Failure.setup(
-        "Cannot write " + file + ": " + Disk.reason(e) + ".",
-        "Free some space, or point PPLX_HOME at a folder you can write to.");
+            "Cannot write " + file + ": " + Disk.reason(e) + ".",
+            "Free some space, or point PPLX_HOME at a folder you can write to.")
+        .causedBy(e);
   }
 
   /** The names in a folder that end so; none if there is no folder. */

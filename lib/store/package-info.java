@@ -1,5 +1,6 @@
 //SOURCES ../host/package-info.java
 //SOURCES Batches.java
+//SOURCES Charges.java
 //SOURCES FolderLock.java
 //SOURCES Ledger.java
 //SOURCES RunFormat.java

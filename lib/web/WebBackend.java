@@ -24,6 +24,7 @@ import lib.core.Failure;
 import lib.core.Feature;
 import lib.core.Handle;
 import lib.core.Mode;
+import lib.core.Options;
 import lib.core.Question;
 import lib.core.Recency;
 import lib.core.Source;
@@ -89,14 +90,19 @@ public final class WebBackend implements Backend {
           "The question has " + length + " characters, and the web app takes at most 40,000.",
           "Shorten it, attach the long part with -f, or use --backend api.");
     }
-    if (question.filters().recency() == Recency.HOUR) {
+  }
+
+  @Override
+  public void check(Options options) {
+    Backend.super.check(options);
+    if (options.filters().recency() == Recency.HOUR) {
       throw Failure.usage(
-          "The web backend cannot honour --recency hour.", "Use day, or use --backend api.");
+          "The web backend cannot honour a recency of an hour.", "Use day, or the api backend.");
     }
-    Mode mode = question.mode();
-    if (question.model() != null && mode != Mode.SEARCH && mode != Mode.REASON) {
+    if (options.model() != null && !options.mode().isQuick()) {
       throw Failure.usage(
-          "On the web app, " + mode + " mode chooses its own model.", "Leave --model out.");
+          "On the web app, " + options.mode() + " mode chooses its own model.",
+          "Leave the model out.");
     }
   }
 

@@ -156,7 +156,7 @@ class ConfinementTest {
   void agentModeRefusesToStartInTheWrongPlace() {
     for (var name : List.of("..", "../..", "to-home", ".ssh", ".git/info", "state/runs", "build")) {
       var host = project.host(project.root.resolve(name));
-      var client = new Client(host, List.of(), Run.Origin.CLI);
+      var client = Client.open(host, Run.Origin.CLI, List.of(), null);
       var failure = assertThrows(Failure.class, () -> new Agent(host, client), name);
       assertTrue(failure.getMessage().startsWith("Agent mode does not start"), name);
     }

@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import lib.api.ApiBackend;
 import lib.api.ApiOptions;
 import lib.client.Client;
 import lib.client.Route;
@@ -116,11 +115,7 @@ class FailuresTest extends WithApi {
   @Test
   void a3TenCallsAtOneRequestASecondAreAllAnswered() {
     api.perSecond = 1;
-    var client =
-        new Client(
-            pplx.host(),
-            List.of(new ApiBackend(pplx.host(), ApiOptions.DEFAULT)),
-            Run.Origin.SCRIPT);
+    var client = Client.open(pplx.host(), Run.Origin.SCRIPT, List.of(), ApiOptions.DEFAULT);
     var jobs =
         IntStream.range(0, 10)
             .mapToObj(i -> client.ask(Question.of("q" + i), Route.DEFAULT, Events.NONE))

@@ -28,7 +28,8 @@ final class Rules {
         body,
         "input effort preset model models instructions max_output_tokens max_steps reasoning tools"
             + " tool_choice response_format previous_response_id store background stream"
-            + " language_preference temperature top_p");
+            + " language_preference temperature top_p service_tier");
+    matches(body.get("service_tier"), "default|auto|flex|priority|fast", "unknown service tier");
     require(
         Stream.of("effort", "preset", "model", "models")
             .anyMatch(name -> body.get(name).isPresent()),

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import lib.api.ApiBackend;
 import lib.api.ApiOptions;
 import lib.client.Client;
 import lib.client.Route;
@@ -37,8 +36,7 @@ class StateTest extends WithApi {
   }
 
   private Client client(Run.Origin origin) {
-    return new Client(
-        pplx.host(), List.of(new ApiBackend(pplx.host(), ApiOptions.DEFAULT)), origin);
+    return Client.open(pplx.host(), origin, List.of(), ApiOptions.DEFAULT);
   }
 
   @Test
@@ -217,9 +215,7 @@ class StateTest extends WithApi {
   @Test
   void answerThatCouldNotBeSavedIsStillFollowedUpInItsProcess() {
     pplx.write("state/runs", "a file in the way");
-    var client =
-        new Client(
-            pplx.host(), List.of(new ApiBackend(pplx.host(), ApiOptions.DEFAULT)), Run.Origin.CHAT);
+    var client = Client.open(pplx.host(), Run.Origin.CHAT, List.of(), ApiOptions.DEFAULT);
     var first = client.ask(Question.of("one"), Route.DEFAULT, Events.NONE).await();
     client.ask(Question.of("two"), Route.DEFAULT.inThread(first.id()), Events.NONE).await();
     assertEquals(first.id(), api.sent().get("previous_response_id").text());

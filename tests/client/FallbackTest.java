@@ -1,6 +1,7 @@
 package tests.client;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.time.Duration;
@@ -25,29 +26,47 @@ import tests.support.WithApi;
 /** Backend choice and fallback, between the API and a subscription that fails as told. */
 class FallbackTest extends WithApi {
   private boolean loggedIn = true;
-  private Failure failure;
+  private RuntimeException failure;
   private final List<Question> asked = new ArrayList<>();
 
-  private Backend subscription() {
-    java.lang.reflect.InvocationHandler handler =
-        (proxy, method, arguments) ->
-            switch (method.getName()) {
-              case "name" -> Backend.WEB;
-              case "isSetUp" -> loggedIn;
-              case "features" -> Set.of(Feature.SOURCES);
-              case "modes" -> Set.of(Mode.values());
-              case "equals" -> proxy == arguments[0];
-              case "ask" ->
-                  ask((Question) arguments[0], (Events) arguments[1], (StopSignal) arguments[2]);
-              default ->
-                  java.lang.reflect.InvocationHandler.invokeDefault(proxy, method, arguments);
-            };
-    return (Backend)
-        java.lang.reflect.Proxy.newProxyInstance(
-            getClass().getClassLoader(), new Class<?>[] {Backend.class}, handler);
+  private final class Subscription implements Backend {
+    @Override
+    public String name() {
+      return WEB;
+    }
+
+    @Override
+    public boolean isSetUp() {
+      return loggedIn;
+    }
+
+    @Override
+    public Set<Feature> features() {
+      return Set.of(Feature.SOURCES, Feature.INCOGNITO);
+    }
+
+    @Override
+    public Set<Mode> modes() {
+      return Set.of(Mode.values());
+    }
+
+    @Override
+    public String describe(Question question) {
+      return question.text();
+    }
+
+    @Override
+    public Answer ask(Question question, Events events, StopSignal stop) {
+      return play(question, events, stop);
+    }
+
+    @Override
+    public Answer collect(Handle handle, Events events, StopSignal stop) {
+      return answer(Mode.SEARCH);
+    }
   }
 
-  private Answer ask(Question question, Events events, StopSignal stop) {
+  private Answer play(Question question, Events events, StopSignal stop) {
     asked.add(question);
     events.started(new Handle("web" + asked.size()));
     events.preview("A draft");
@@ -57,10 +76,14 @@ class FallbackTest extends WithApi {
     if (failure != null) {
       throw failure;
     }
+    return answer(question.mode());
+  }
+
+  private Answer answer(Mode mode) {
     return new Answer(
         "From the web app.",
         List.of(),
-        question.mode(),
+        mode,
         "best",
         Backend.WEB,
         "web" + asked.size(),
@@ -71,7 +94,7 @@ class FallbackTest extends WithApi {
 
   @BeforeEach
   void offerBoth() {
-    pplx.program = new Program(pplx.program.menu(), _ -> List.of(subscription()));
+    pplx.program = new Program(pplx.program.menu(), _ -> List.of(new Subscription()));
   }
 
   @Test
@@ -130,7 +153,9 @@ class FallbackTest extends WithApi {
       failure = stays;
       pplx.run("--fallback", "api", "q").expect(stays.kind().exitCode());
     }
-    pplx.run("--fallback", "api", "--system", "s", "q").expect(2).says("cannot honour --system");
+    pplx.run("--fallback", "api", "--system", "s", "q")
+        .expect(2)
+        .says("cannot honour a system prompt", "Leave out --system");
     assertEquals(3, asked.size());
     assertEquals(List.of(), api.requests());
   }
@@ -140,13 +165,35 @@ class FallbackTest extends WithApi {
     api.fail("POST", 1, exchange -> exchange.error(402, "payment", "Pay"));
     pplx.run("api", "--fallback", "web", "--system", "s", "q")
         .expect(1)
-        .says("out of credit", "cannot honour --system");
+        .says("out of credit", "cannot honour a system prompt");
     assertEquals(List.of(), asked);
   }
 
   @Test
   void timeOutBoundsASubscriptionsSilenceToo() {
     pplx.run("--timeout", "1", "stall").expect(3).says("silent for 1 s");
+  }
+
+  @Test
+  void faultOfOursLeavesTheRunCollectableAndVerboseShowsWhere() {
+    failure = new IllegalStateException("a slip");
+    var plain = pplx.run("--fallback", "api", "q");
+    assertEquals(1, plain.exitCode());
+    assertTrue(plain.err().contains("history show web1") && !plain.err().contains("\tat "));
+    assertTrue(pplx.run("-v", "q").err().contains("\tat tests.client.FallbackTest"));
+    pplx.run("history", "show", "web1").ok().prints("From the web app.");
+    assertEquals(List.of(), api.requests());
+  }
+
+  @Test
+  void incognitoHoldsForTheThreadAndIsNeverDroppedByAFallback() {
+    pplx.run("--incognito", "q").ok();
+    pplx.run("-c", "more").ok();
+    assertTrue(asked.getLast().options().incognito());
+    failure = Failure.network("The site is unreachable.", "");
+    pplx.run("--incognito", "--fallback", "api", "q").expect(3).says("cannot honour incognito");
+    pplx.run("api", "--incognito", "q").expect(2).says("--backend web");
+    assertEquals(List.of(), api.requests());
   }
 
   @Test

@@ -35,7 +35,7 @@ class LayoutTest {
           Map.entry("install", ""),
           Map.entry("mcpconfig", ""),
           Map.entry("columns", ""),
-          Map.entry("client", "store"),
+          Map.entry("client", "api store"),
           Map.entry("batch", "client store columns render"),
           Map.entry("agent", "client store"),
           Map.entry("script", "client store api web desktop"),

@@ -157,12 +157,12 @@ class McpLongWorkTest extends WithServer {
   @ValueSource(booleans = {true, false})
   void endingCancelsQuickSearchesAndLeavesResearch(boolean byInput) {
     api.otherwise = _ -> Script.standard().held();
-    var server = spawn().connect(RawClient.CLASSIC);
-    server.begin("search", "query", "quick");
+    var server = spawn("--model", "sonar-deep-research").connect(RawClient.CLASSIC);
+    server.begin("search", "query", "quick", "model", "fast");
     awaitSaved(1);
     var quick = List.copyOf(api.runIds());
     server.begin("research", "query", "deep");
-    server.begin("search", "query", "deep too", "model", "sonar-deep-research");
+    server.begin("search", "query", "deep too");
     awaitSaved(3);
     if (!byInput) {
       server.process.toHandle().destroy();

@@ -44,7 +44,7 @@ public final class Api {
             CommandTree.of("run", ResearchCommands.SubmitAndWait.class),
             list,
             CommandTree.of("cancel", ResearchCommands.Cancel.class)),
-        CommandTree.of("jobs", ResearchCommands.Jobs.class, list),
+        CommandTree.of("jobs", ResearchCommands.JobCommands.class, list),
         CommandTree.of("schema", SchemaCommand.class));
   }
 }

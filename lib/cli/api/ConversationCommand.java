@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import lib.api.ApiBackend;
 import lib.cli.Context;
 import lib.cli.Input;
 import lib.client.Client;
@@ -75,9 +74,14 @@ public abstract class ConversationCommand extends EnvelopeCommand {
     this.mode = mode;
   }
 
-  /** How this command starts its run. */
-  ApiBackend.Style style() {
-    return ApiBackend.Style.ANSWER;
+  /** Whether its run outlives the connection even at a quick level. */
+  boolean runsInBackground() {
+    return false;
+  }
+
+  /** What a dry run prints. */
+  String describe(Client client, Question question) {
+    return client.api().describe(question);
   }
 
   abstract void ask(Context context, Client client, Question question);
@@ -109,15 +113,16 @@ public abstract class ConversationCommand extends EnvelopeCommand {
             .system(system)
             .model(model)
             // A level says how hard to work by itself; a provider's model needs the command's.
-            .mode(model.contains("/") || model.isBlank() ? mode : Mode.SEARCH)
+            .mode(model.contains("/") || model.isBlank() ? mode : null)
             .maxTokens(maxTokens == 0 ? null : maxTokens)
             .reasoningEffort(reasoningEffort)
+            .background(runsInBackground())
             .build();
-    ApiBackend api = new ApiBackend(host, options(context), style());
+    Client client = client(context);
     if (network.dryRun) {
-      host.out().print(api.describe(question));
+      host.out().print(describe(client, question));
     } else {
-      ask(context, client(context, api), question);
+      ask(context, client, question);
     }
   }
 

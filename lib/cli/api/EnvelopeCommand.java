@@ -3,9 +3,6 @@ package lib.cli.api;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import lib.api.ApiBackend;
-import lib.api.ApiOptions;
 import lib.cli.Action;
 import lib.cli.Context;
 import lib.cli.NetworkFlags;
@@ -81,13 +78,8 @@ public abstract class EnvelopeCommand extends Action implements Online {
     execute(context);
   }
 
-  ApiOptions options(Context context) {
-    return network.options(context.host(), rateLimit, quiet);
-  }
-
-  /** These commands know no other backend, so no setting can send them elsewhere. */
-  static Client client(Context context, ApiBackend api) {
-    return new Client(context.host(), List.of(api), Run.Origin.CLI);
+  Client client(Context context) {
+    return context.apiClient(Run.Origin.CLI, network.options(context.host(), rateLimit, quiet));
   }
 
   /** Shows the answer as it streams under {@code --text}, and else at most a spinner. */

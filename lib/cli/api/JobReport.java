@@ -6,6 +6,7 @@ import java.util.function.Function;
 import lib.api.ApiBackend;
 import lib.cli.Context;
 import lib.client.Job;
+import lib.client.JobStatus;
 import lib.core.Answer;
 import lib.core.Events;
 import lib.core.Failure;
@@ -15,6 +16,8 @@ import lib.render.AnswerView;
 
 /** A research job as perplexity-cli reports it. */
 final class JobReport {
+  static final String SUBMIT = "research submit";
+
   private JobReport() {}
 
   /** Its id, status, model and start. A cancelled job is FAILED, so that old polling loops end. */
@@ -35,70 +38,76 @@ final class JobReport {
         "model",
         run.answer() != null
             ? run.answer().model()
-            : seen.getOrDefault(ApiBackend.MODEL, run.model()),
+            : seen.getOrDefault(ApiBackend.MODEL, run.request().model()),
         "created_at",
         created.matches("[1-9]\\d{0,17}")
             ? Long.parseLong(created)
             : run.createdAt().getEpochSecond());
   }
 
-  /** Waits for the job as far as its backend does, and prints where its run then stands. */
+  /** Waits until the job ends, and prints where its run then stands. */
   static void print(
       Context context,
       EnvelopeCommand command,
       String name,
       Function<Events, Job> start,
-      boolean waits,
       boolean splitThinking) {
     Job job;
-    Answer answer = null;
     Failure failure = null;
     try (AnswerView view = command.view(context)) {
       job = start.apply(view);
-      try {
-        answer = context.await(job, false);
+      try (var _ = context.holdExit(() -> {})) {
+        JobStatus status = job.awaitEnd();
+        if (status instanceof JobStatus.Running running) {
+          running.notes().forEach(view::note);
+        }
         if (command.text) {
-          view.finish(answer);
+          printText(context, view, status);
           return;
         }
       } catch (Failure thrown) {
+        // A run that ended badly is a result too, which a polling loop reads from stdout.
+        if (command.text
+            || job.run().filter(run -> !run.mayYieldAnswer()).isEmpty()
+            || thrown.fate() != Failure.Fate.SPENT) {
+          throw thrown;
+        }
         failure = thrown;
       }
     }
-    boolean going =
-        failure != null
-            && !waits
-            && failure.kind() == Failure.Kind.INTERRUPTED
-            && failure.fate() == Failure.Fate.RUNNING;
-    boolean failed =
-        failure != null
-            && failure.kind() == Failure.Kind.FAILED
-            && failure.fate() == Failure.Fate.SPENT
-            && job.run().isPresent();
-    if (failure != null && !going && (!failed || command.text)) {
+    command.emit(context, name, result(job.run().orElseThrow(), name, splitThinking));
+    if (failure != null) {
       throw failure;
     }
-    Run run = job.run().orElseThrow();
-    Map<String, Object> result = summary(run);
-    if (command.text) {
-      context.print(
-          run.id() + " is still going. Collect it with: pplx research get " + run.id() + " --text");
-      return;
+  }
+
+  private static void printText(Context context, AnswerView view, JobStatus status) {
+    switch (status) {
+      case JobStatus.Answered answered -> view.finish(answered.answer());
+      case JobStatus.Running running ->
+          context.print(
+              "%1$s is still going. Collect it with: pplx research get %1$s --text"
+                  .formatted(running.id()));
     }
+  }
+
+  private static Map<String, Object> result(Run run, String name, boolean splitThinking) {
+    Map<String, Object> result = summary(run);
     Long ended = run.endedAt() == null ? null : run.endedAt().getEpochSecond();
+    Answer answer = run.answer();
     if (answer != null) {
       Thinking parts = Thinking.of(answer, splitThinking);
       result.putAll(
-          Json.object(
-              "completed_at", ended, "answer", parts.answer(), "reasoning", parts.thinking()));
+          Json.with("completed_at", ended)
+              .with("answer", parts.answer())
+              .with("reasoning", parts.thinking()));
       result.putAll(ConversationCommand.evidence(answer, parts));
-    } else if (failed || !name.endsWith("submit")) {
+    } else if (ended != null || !name.equals(SUBMIT)) {
       result.putAll(
-          Json.object("failed_at", ended, "error_message", run.error(), "citations", List.of()));
+          Json.with("failed_at", ended)
+              .with("error_message", run.error())
+              .with("citations", List.of()));
     }
-    command.emit(context, name, result);
-    if (failure != null && failed) {
-      throw failure;
-    }
+    return result;
   }
 }

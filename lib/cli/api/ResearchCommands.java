@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import lib.api.ApiBackend;
 import lib.cli.Context;
@@ -12,6 +11,7 @@ import lib.cli.Group;
 import lib.client.Client;
 import lib.client.Route;
 import lib.core.Backend;
+import lib.core.Events;
 import lib.core.Failure;
 import lib.core.Mode;
 import lib.core.Question;
@@ -33,7 +33,7 @@ public final class ResearchCommands extends Group {
 
   /** {@code jobs}. */
   @Command(description = "The research jobs saved on this machine.")
-  public static final class Jobs extends Group {}
+  public static final class JobCommands extends Group {}
 
   /** {@code research submit}. */
   @Command(description = "Start a job, and print its id at once.")
@@ -43,8 +43,8 @@ public final class ResearchCommands extends Group {
     }
 
     @Override
-    ApiBackend.Style style() {
-      return ApiBackend.Style.JOB_WITHOUT_WAITING;
+    String describe(Client client, Question question) {
+      return client.api().describeSubmit(question);
     }
 
     @Override
@@ -52,9 +52,8 @@ public final class ResearchCommands extends Group {
       JobReport.print(
           context,
           this,
-          "research submit",
-          view -> client.ask(question, Route.DEFAULT, view),
-          false,
+          JobReport.SUBMIT,
+          _ -> client.submit(question, Route.DEFAULT, Events.NONE),
           true);
     }
   }
@@ -69,8 +68,8 @@ public final class ResearchCommands extends Group {
     }
 
     @Override
-    ApiBackend.Style style() {
-      return ApiBackend.Style.JOB;
+    boolean runsInBackground() {
+      return true;
     }
 
     @Override
@@ -80,7 +79,6 @@ public final class ResearchCommands extends Group {
           this,
           "research run",
           view -> client.ask(question, Route.DEFAULT, view),
-          true,
           thinking.strip);
     }
   }
@@ -90,11 +88,7 @@ public final class ResearchCommands extends Group {
     @Parameters(paramLabel = "ID", description = "The job's id.")
     String id = "";
 
-    abstract void act(Context context, ApiBackend api, Client client, String jobId);
-
-    boolean waits() {
-      return false;
-    }
+    abstract void act(Context context, Client client, String jobId);
 
     @Override
     final void execute(Context context) {
@@ -102,15 +96,11 @@ public final class ResearchCommands extends Group {
         throw Failure.usage(
             "\"" + Text.brief(id, 60) + "\" is not a job id.", "pplx research list shows the ids.");
       }
-      ApiBackend api =
-          new ApiBackend(
-              context.host(),
-              options(context),
-              waits() ? ApiBackend.Style.JOB : ApiBackend.Style.JOB_WITHOUT_WAITING);
+      Client client = client(context);
       if (network.dryRun) {
-        context.host().out().print(api.describe(id.strip(), this instanceof Cancel));
+        context.host().out().print(client.api().describe(id.strip(), this instanceof Cancel));
       } else {
-        act(context, api, client(context, api), id.strip());
+        act(context, client, id.strip());
       }
     }
   }
@@ -124,14 +114,13 @@ public final class ResearchCommands extends Group {
     boolean wait;
 
     @Override
-    boolean waits() {
-      return wait;
-    }
-
-    @Override
-    void act(Context context, ApiBackend api, Client client, String jobId) {
+    void act(Context context, Client client, String jobId) {
       JobReport.print(
-          context, this, "research get", view -> client.collect(jobId, view), wait, thinking.strip);
+          context,
+          this,
+          "research get",
+          view -> wait ? client.collect(jobId, view) : client.look(jobId, view),
+          thinking.strip);
     }
   }
 
@@ -139,10 +128,8 @@ public final class ResearchCommands extends Group {
   @Command(description = "Stop a job.")
   public static final class Cancel extends OneJob {
     @Override
-    void act(Context context, ApiBackend api, Client client, String jobId) {
-      Optional<Run> run =
-          client.runs().find(jobId).filter(saved -> saved.backend().equals(Backend.API));
-      if (!api.cancel(run.map(saved -> saved.handle().id()).orElse(jobId))) {
+    void act(Context context, Client client, String jobId) {
+      if (!client.cancel(jobId)) {
         throw Failure.failed(
             "Job " + jobId + " has already ended, or is unknown to Perplexity.",
             "See which: pplx research get " + jobId);
@@ -152,10 +139,6 @@ public final class ResearchCommands extends Group {
       } else {
         emit(context, "research cancel", Json.object("job_id", jobId, "status", "CANCELLED"));
       }
-      // It may still finish first, so a later get asks Perplexity again.
-      run.filter(saved -> saved.state() == Run.State.RUNNING)
-          .ifPresent(saved ->
-              client.runs().save(saved.ended(Run.State.CANCELLED, null, ApiBackend.CANCELLED)));
     }
   }
 

@@ -4,13 +4,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import lib.api.ApiSearch;
 import lib.cli.Context;
 import lib.cli.FilterFlags;
 import lib.cli.Input;
 import lib.client.Client;
 import lib.core.Failure;
-import lib.core.Run;
 import lib.core.StopSignal;
 import lib.core.Text;
 import lib.core.WebSearch;
@@ -71,13 +69,12 @@ public final class SearchCommand extends EnvelopeCommand {
             maxResults,
             languages,
             filterFlags.filters());
-    ApiSearch search = new ApiSearch(host, options(context));
+    Client client = client(context);
     if (network.dryRun) {
-      host.out().print(search.describe(wanted));
+      host.out().print(client.api().search(false).describe(wanted));
       return;
     }
-    List<WebSearch.Hit> hits =
-        new Client(host, List.of(), Run.Origin.CLI).search(search, wanted, new StopSignal());
+    List<WebSearch.Hit> hits = client.search(wanted, new StopSignal());
     if (text) {
       print(context, hits);
       return;

@@ -55,9 +55,9 @@ public class ChatCommand extends AskCommand {
         context.host(),
         client,
         new Chat.Start(
-            question(context.host(), "?"),
-            mode != null,
-            super.route(context, client),
+            questionFlags.options(context.host(), routeFlags.model),
+            questionFlags.files(context.host()),
+            route(context, client),
             agent,
             quiet ? AnswerView.Format.QUIET : AnswerView.Format.FULL,
             job -> context.await(job, true),
@@ -65,17 +65,12 @@ public class ChatCommand extends AskCommand {
             () -> runCommand(context, "logout")));
   }
 
-  /** A dry run never gets as far as {@link #answer}, so its route makes the first round. */
   @Override
-  protected Route route(Context context, Client client) {
-    Route route = super.route(context, client);
-    if (!agent || !network.dryRun) {
-      return route;
-    }
-    Agent reader = new Agent(context.host(), client);
-    return route.tailored((backend, question) ->
-        reader.opening(
-            backend, Mentions.attach(context.host(), question, _ -> {}), route.thread()));
+  protected String describe(Context context, Client client, Question question, Route route) {
+    return agent
+        ? new Agent(context.host(), client)
+            .describe(Mentions.attach(context.host(), question, _ -> {}), route)
+        : super.describe(context, client, question, route);
   }
 
   @Override

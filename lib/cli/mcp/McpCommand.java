@@ -4,7 +4,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import lib.api.ApiOptions;
-import lib.api.ApiSearch;
 import lib.cli.Action;
 import lib.cli.Context;
 import lib.cli.RouteFlags;
@@ -15,8 +14,8 @@ import lib.core.Source;
 import lib.host.Host;
 import lib.mcp.ListenAddress;
 import lib.mcp.Log;
-import lib.mcp.Options;
 import lib.mcp.Server;
+import lib.mcp.ServerOptions;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -36,6 +35,11 @@ public final class McpCommand extends Action {
       paramLabel = "LIST",
       description = "The default on a subscription backend, of web,academic,finance,social.")
   String sources = "";
+
+  @Option(
+      names = "--incognito",
+      description = "On the web app, keep every question out of the Library and memory.")
+  boolean incognito;
 
   @Option(
       names = "--wait",
@@ -70,17 +74,18 @@ public final class McpCommand extends Action {
       throw Failure.usage("--allow-host needs --http.", "Add --http PORT, or leave it out.");
     }
     Host host = context.host();
-    Options options =
-        new Options(
+    ServerOptions options =
+        new ServerOptions(
             routeFlags.route(context),
             routeFlags.model,
             Source.parse(sources),
+            incognito,
             Duration.ofMillis((long) (waitSeconds * 1000)));
     try (Log log = new Log(host)) {
       ApiOptions usual = ApiOptions.DEFAULT;
       ApiOptions api = new ApiOptions(usual.timeout(), usual.maxRetries(), 0, null, log::debug);
       Client client = context.client(Run.Origin.MCP, api);
-      Server server = new Server(host, client, ApiSearch.impatient(host, api), options, log);
+      Server server = new Server(host, client, options, log);
       if (http == null) {
         server.serve();
       } else {

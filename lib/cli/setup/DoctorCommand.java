@@ -121,8 +121,9 @@ public final class DoctorCommand extends Action {
   /** Describes the answer without its text, which on a subscription may draw on the account. */
   private static String ask(Context context, Backend backend) {
     long start = System.nanoTime();
-    // As a script's, so that -c does not follow it up; as its own fallback, so that none answers.
+    // The answer counts as a script's, so that -c does not follow it up.
     Client client = context.client(Run.Origin.SCRIPT, ApiOptions.DEFAULT);
+    // Naming the same backend as the fallback overrides any fallback in the settings.
     Route route = Route.to(backend.name()).orElse(backend.name(), null);
     Answer answer = context.await(client.ask(Question.of(QUESTION), route, Events.NONE), true);
     String facts =

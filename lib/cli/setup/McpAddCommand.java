@@ -3,7 +3,6 @@ package lib.cli.setup;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import lib.api.ApiBackend;
 import lib.api.ApiOptions;
 import lib.cli.Context;
 import lib.client.Client;
@@ -58,14 +57,8 @@ public final class McpAddCommand extends EntryCommand {
   }
 
   private void noteIfNoBackend(Context context, Host surroundings, Entry entry) {
-    List<Backend> offered =
-        context.client(Run.Origin.MCP, ApiOptions.DEFAULT).backends().all().stream()
-            .map(backend ->
-                backend.name().equals(Backend.API)
-                    ? new ApiBackend(surroundings, ApiOptions.DEFAULT)
-                    : backend)
-            .toList();
-    Client served = new Client(surroundings, offered, Run.Origin.MCP);
+    Client served =
+        Client.open(surroundings, Run.Origin.MCP, context.subscriptions(), ApiOptions.DEFAULT);
     CommandLine.ParseResult flags = flags(context);
     String first = flags.matchedOptionValue("--backend", null);
     String second = flags.matchedOptionValue("--fallback", served.settings().get(Setting.FALLBACK));
@@ -90,7 +83,7 @@ public final class McpAddCommand extends EntryCommand {
   private static @Nullable String whyNot(Client served, Host surroundings, @Nullable String name) {
     try {
       Backend backend = served.backends().choose(name);
-      if (backend.name().equals(Backend.API)) {
+      if (backend.isPaid()) {
         var _ = ApiKey.require(surroundings);
       }
       return backend.isSetUp() ? null : "The " + backend.name() + " backend is not set up.";

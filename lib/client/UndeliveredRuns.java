@@ -1,4 +1,4 @@
-package lib.mcp;
+package lib.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -9,8 +9,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
-import lib.client.Client;
 import lib.core.Failure;
 import lib.core.Run;
 import lib.host.Disk;
@@ -22,23 +20,23 @@ import lib.store.Setting;
  * paying again: some clients start a server for each call. Each file is named after a run and holds
  * a digest of its question. They are only hints, so trouble with one never fails a call.
  */
-final class Unread {
+final class UndeliveredRuns {
   /** How long a run that nobody has read stands for the same question. */
   static final Duration FRESH = Duration.ofHours(1);
 
   private final Client client;
   private final Path folder;
 
-  Unread(Client client, Path home) {
+  UndeliveredRuns(Client client, Path home) {
     this.client = client;
     folder = home.resolve("unread");
   }
 
-  void add(String key, Run run) {
+  void add(String digest, Run run) {
     try {
       // Even a digest would confirm a guess at the question.
       if (client.settings().isOn(Setting.HISTORY, true)) {
-        Disk.write(folder.resolve(run.id()), digest(key).getBytes(UTF_8));
+        Disk.write(folder.resolve(run.id()), digest.getBytes(UTF_8));
       }
     } catch (IOException | Failure e) {
       return;
@@ -46,14 +44,16 @@ final class Unread {
   }
 
   /** The id of the run that stands for this question. Clears away what is too old. */
-  Optional<String> find(String key) {
+  Optional<String> find(String digest) {
     long oldest = System.currentTimeMillis() - FRESH.toMillis();
     String found = null;
     for (File file : Objects.requireNonNullElse(folder.toFile().listFiles(), new File[0])) {
       if (file.lastModified() < oldest) {
         var _ = file.delete();
-      } else if (standsFor(file, key)) {
+      } else if (standsFor(file, digest)) {
         found = file.getName();
+        // The hour counts from the last time that anyone asked, so an outage cannot use it up.
+        var _ = file.setLastModified(System.currentTimeMillis());
       }
     }
     return Optional.ofNullable(found);
@@ -63,9 +63,9 @@ final class Unread {
     var _ = Runs.isId(id) && folder.resolve(id).toFile().delete();
   }
 
-  private boolean standsFor(File file, String key) {
+  private boolean standsFor(File file, String digest) {
     try {
-      return Files.readString(file.toPath()).equals(digest(key))
+      return Files.readString(file.toPath()).equals(digest)
           && client
               .runs()
               .find(file.getName())
@@ -74,9 +74,5 @@ final class Unread {
     } catch (IOException | Failure e) {
       return false;
     }
-  }
-
-  private static String digest(String key) {
-    return UUID.nameUUIDFromBytes(key.getBytes(UTF_8)).toString();
   }
 }

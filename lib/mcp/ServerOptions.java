@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param route the primary and fallback backends, and the fallback's model for {@code search}
  * @param model the primary backend's model for {@code search}
  * @param sources the default on subscription backends
+ * @param incognito keeps every question out of the account's library and memory
  * @param limit the longest that a call may take
  */
-public record Options(Route route, @Nullable String model, Set<Source> sources, Duration limit) {}
+public record ServerOptions(
+    Route route, @Nullable String model, Set<Source> sources, boolean incognito, Duration limit) {}

@@ -1,0 +1,85 @@
+package lib.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import lib.core.Attachment;
+import lib.core.Mode;
+import lib.core.Options;
+import lib.core.Question;
+import lib.core.Source;
+import lib.host.Attachments;
+import lib.host.Host;
+import lib.host.JsonSchema;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options that shape a question, but for its model, which goes with the backend. */
+public final class QuestionFlags {
+  @Mixin FilterFlags filterFlags = new FilterFlags();
+
+  @Option(
+      names = "--mode",
+      paramLabel = "MODE",
+      description = "search (the default), reason, research, council, learn or create.")
+  @Nullable String mode;
+
+  @Option(
+      names = "--sources",
+      paramLabel = "LIST",
+      description = "Exactly these, of web,academic,finance,social.")
+  String sources = "";
+
+  @Option(
+      names = "--system",
+      paramLabel = "TEXT",
+      description = "Guidance for the answer, sent as a message of its own.")
+  @Nullable String system;
+
+  @Option(
+      names = "--max-tokens",
+      paramLabel = "N",
+      description = "A cap on the answer, reasoning included.")
+  int maxTokens;
+
+  @Option(
+      names = "--schema",
+      paramLabel = "FILE",
+      description = "Answer in JSON that follows this JSON Schema.")
+  @Nullable String schema;
+
+  @Option(
+      names = {"-f", "--file"},
+      paramLabel = "PATH",
+      description = "Attach text, an image or a document. Repeatable.")
+  List<String> files = new ArrayList<>();
+
+  @Option(
+      names = "--incognito",
+      description = "On the web app, keep the question out of the Library and memory.")
+  boolean incognito;
+
+  public Question question(Host host, String text, @Nullable String model) {
+    return Question.builder(text).options(options(host, model)).files(files(host)).build();
+  }
+
+  public Options options(Host host, @Nullable String model) {
+    return Options.builder()
+        .model(model)
+        .mode(mode == null ? null : Mode.parse(mode))
+        .sources(Source.parse(sources))
+        .filters(filterFlags.filters())
+        .system(system)
+        .maxTokens(maxTokens == 0 ? null : maxTokens)
+        .schema(
+            schema == null
+                ? null
+                : JsonSchema.withObjectRoot(Input.json(host, "--schema", schema), schema))
+        .incognito(incognito)
+        .build();
+  }
+
+  public List<Attachment> files(Host host) {
+    return files.isEmpty() ? List.of() : Attachments.read(files.stream().map(host::path).toList());
+  }
+}

@@ -1,0 +1,35 @@
+package lib.mcp;
+
+import java.util.Optional;
+import lib.core.Failure;
+import lib.core.Feature;
+import lib.core.Text;
+
+/** Words a failure for a model, which can call tools and talk to its user but has no flags. */
+final class ToolAdvice {
+  private ToolAdvice() {}
+
+  /** What happened, and on the next line what to do. */
+  static String explain(Failure failure) {
+    return (Text.oneLine(failure.getMessage()) + "\n" + Text.oneLine(advice(failure))).strip();
+  }
+
+  private static String advice(Failure failure) {
+    Optional<String> id = failure.runId();
+    if (id.isPresent()) {
+      return "Call get_result with the id " + id.get() + " rather than asking again.";
+    }
+    Optional<Feature> feature = failure.unsupportedFeature();
+    if (feature.isPresent()) {
+      return feature.get() == Feature.INCOGNITO
+          ? "Ask the user to start the server without --incognito, or on the web backend."
+          : "Leave it out, or ask the user to start the server with --primary api.";
+    }
+    return switch (failure.reason()) {
+      case RATE_LIMITED -> "Nothing was billed. Wait a few seconds, then make one call at a time.";
+      case BAD_REQUEST ->
+          "Nothing was billed. Correct the arguments; list_models names the models.";
+      default -> failure.hint();
+    };
+  }
+}
