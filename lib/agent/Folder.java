@@ -1,7 +1,5 @@
 package lib.agent;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.DirectoryIteratorException;
@@ -17,17 +15,20 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import lib.core.Attachment;
 import lib.core.Failure;
 import lib.core.Text;
 import lib.host.ApiKey;
+import lib.host.Attachments;
 import lib.host.Disk;
 import lib.host.Host;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The start folder as a model may see it, and the only way to its files. An {@link Entry} can be
- * had only by passing every rule at every step down from the top. Make one for each use, since it
- * remembers the ignore rules that it has read.
+ * The start folder as a model may see it, and the only way to its files. A {@link VisiblePath} can
+ * be had only by passing every rule at every step down from the top. Make one for each use, since
+ * it remembers the ignore rules that it has read.
  */
 public final class Folder {
   static final int MAX_FILE_BYTES = 8 << 20;
@@ -38,7 +39,7 @@ public final class Folder {
    * @param path as the model spells it, from the start folder, which is {@code .}
    * @param real where it is, with every link resolved
    */
-  record Entry(String path, Path real, boolean isFolder, boolean isLink, long size) {
+  record VisiblePath(String path, Path real, boolean isFolder, boolean isLink, long size) {
     String name() {
       return path.substring(path.lastIndexOf('/') + 1);
     }
@@ -53,18 +54,20 @@ public final class Folder {
   private final Runnable pace;
   private final Path root;
   private final Path state;
-  private final Map<Path, Ignores> ignores = new HashMap<>();
+  private final List<String> ownKeys;
+  private final Map<Path, IgnoreRules> ignores = new HashMap<>();
 
   public Folder(Host host) {
     this(host, () -> {});
   }
 
-  /** {@code pace} runs before each name of a listing, and may throw to end it. */
+  /** {@code pace} runs all through a listing or a read, and may throw to end it. */
   Folder(Host host, Runnable pace) {
     this.host = host;
     this.pace = pace;
     root = resolved(host.directory());
     state = resolved(host.home());
+    ownKeys = ApiKey.known(host);
   }
 
   /** Refuses the places that hold far more than a project. */
@@ -93,18 +96,18 @@ public final class Folder {
     }
   }
 
-  Entry top() {
+  VisiblePath top() {
     if (!ignores.containsKey(root)) {
       Path repository = root;
       while (repository != null && !Files.exists(repository.resolve(".git"))) {
         repository = repository.getParent();
       }
       Path first = repository == null ? root : repository;
-      Ignores rules = Ignores.at(first, host);
+      IgnoreRules rules = IgnoreRules.at(first, host);
       Path at = Objects.requireNonNull(root.getRoot());
       for (Path name : root) {
         at = at.resolve(name);
-        if (at.equals(state) || Secrets.isNamed(at, true)) {
+        if (at.equals(state) || SecretFiles.isNamed(at, true)) {
           throw new Refused("this folder is a place for secrets");
         }
         if (at.getNameCount() > first.getNameCount()) {
@@ -116,12 +119,12 @@ public final class Folder {
       }
       ignores.put(root, rules);
     }
-    return new Entry(".", root, true, false, 0);
+    return new VisiblePath(".", root, true, false, 0);
   }
 
   /** Every reason gets the same words, so that a refusal does not tell what is there. */
-  Entry find(String typed) {
-    Entry entry;
+  VisiblePath find(String typed) {
+    VisiblePath entry;
     try {
       Path path = root.resolve(typed).normalize();
       Path start = path.startsWith(root) ? root : host.directory();
@@ -139,15 +142,15 @@ public final class Folder {
   }
 
   /** What may be shown of a folder, by name. Nothing for a file. */
-  List<Entry> list(Entry folder) {
-    List<Entry> entries = new ArrayList<>();
+  List<VisiblePath> list(VisiblePath folder) {
+    List<VisiblePath> entries = new ArrayList<>();
     if (!folder.isFolder()) {
       return entries;
     }
     try (DirectoryStream<Path> paths = Files.newDirectoryStream(folder.real())) {
       for (Path path : paths) {
         pace.run();
-        Entry entry = child(folder, path, true);
+        VisiblePath entry = child(folder, path, true);
         if (entry != null) {
           entries.add(entry);
         }
@@ -155,40 +158,58 @@ public final class Folder {
     } catch (IOException | DirectoryIteratorException e) {
       throw new Refused(folder.path() + " cannot be listed");
     }
-    entries.sort(Comparator.comparing(Entry::path));
+    entries.sort(Comparator.comparing(VisiblePath::path));
     return entries;
   }
 
-  /** The text with plain line ends, or null for a binary file. */
-  @Nullable String read(Entry file) {
+  /**
+   * The text with plain line ends and without credentials, or null for a binary file. They are
+   * blanked here, before anything is matched, or grep could spell one out letter by letter.
+   */
+  @Nullable String read(VisiblePath file) {
+    byte[] content = content(file);
+    for (byte b : content) {
+      if (b == 0) {
+        return null;
+      }
+    }
+    String text;
+    try {
+      text = Disk.text(content, file.path()).replace("\r\n", "\n");
+    } catch (Failure e) {
+      throw new Refused(file.path() + " is not UTF-8 text");
+    }
+    if (SecretFiles.holdsKey(text)) {
+      throw new Refused(file.path() + " holds a private key");
+    }
+    for (String key : ownKeys) {
+      text = ApiKey.hide(text, key);
+    }
+    return Credentials.blank(String.valueOf(file.real().getFileName()), text, pace);
+  }
+
+  /** The file if it is an image or a document, in which nothing can be blanked. */
+  Optional<Attachment> document(VisiblePath file) {
+    return Attachments.document(file.name(), content(file))
+        .filter(document -> !document.mediaType().equals(Attachments.RTF));
+  }
+
+  private static byte[] content(VisiblePath file) {
     if (file.isFolder()) {
       throw new Refused(file.path() + " is a folder");
     }
     if (file.size() > MAX_FILE_BYTES) {
       throw new Refused(file.path() + " is over 8 MiB");
     }
-    String text;
     try (InputStream in = Files.newInputStream(file.real(), LinkOption.NOFOLLOW_LINKS)) {
-      text = decode(in.readNBytes((int) file.size()));
+      return in.readNBytes((int) file.size());
     } catch (IOException e) {
       throw new Refused(file.path() + " cannot be read: " + Disk.reason(e));
     }
-    if (Secrets.holdsKey(text)) {
-      throw new Refused(file.path() + " holds a private key");
-    }
-    // Hidden before anything is matched, or grep could spell the key out.
-    return text.indexOf('\0') >= 0
-        ? null
-        : ApiKey.hide(text.replace("\r\n", "\n"), ApiKey.cleaned(host));
   }
 
-  static String decode(byte[] content) {
-    String text = new String(content, UTF_8);
-    return text.startsWith("\uFEFF") ? text.substring(1) : text;
-  }
-
-  private @Nullable Entry descend(Path relative, boolean followsLinks) {
-    Entry entry = top();
+  private @Nullable VisiblePath descend(Path relative, boolean followsLinks) {
+    VisiblePath entry = top();
     for (Path name : relative) {
       if (entry != null && !name.toString().isEmpty()) {
         entry = entry.isFolder() ? named(entry, name, followsLinks) : null;
@@ -198,7 +219,7 @@ public final class Folder {
   }
 
   /** A file system may take other spellings of a name, so the rules get the one on disk. */
-  private @Nullable Entry named(Entry folder, Path name, boolean followsLinks) {
+  private @Nullable VisiblePath named(VisiblePath folder, Path name, boolean followsLinks) {
     try {
       Path path = folder.real().resolve(name).toRealPath(LinkOption.NOFOLLOW_LINKS);
       return child(folder, path, followsLinks);
@@ -207,7 +228,7 @@ public final class Folder {
     }
   }
 
-  private @Nullable Entry child(Entry folder, Path path, boolean followsLinks) {
+  private @Nullable VisiblePath child(VisiblePath folder, Path path, boolean followsLinks) {
     String name = String.valueOf(path.getFileName());
     String shown = folder.path().equals(".") ? name : folder.path() + "/" + name;
     try {
@@ -217,26 +238,26 @@ public final class Folder {
       if (facts.isOther()
           || path.equals(state)
           || name.chars().anyMatch(Character::isISOControl)
-          || Secrets.isNamed(path, isFolder)
-          || rulesIn(folder.real()).ignores(path, isFolder)) {
+          || SecretFiles.isNamed(path, isFolder)
+          || rulesIn(folder.real()).ignores(path, facts.isDirectory())) {
         return null;
       }
       if (!facts.isSymbolicLink()) {
-        return new Entry(shown, path, isFolder, false, facts.size());
+        return new VisiblePath(shown, path, isFolder, false, facts.size());
       }
       Path real = path.toRealPath();
-      Entry target =
+      VisiblePath target =
           followsLinks && real.startsWith(root) ? descend(root.relativize(real), false) : null;
       return target == null
           ? null
-          : new Entry(shown, target.real(), target.isFolder(), true, target.size());
+          : new VisiblePath(shown, target.real(), target.isFolder(), true, target.size());
     } catch (IOException e) {
       return null;
     }
   }
 
-  private Ignores rulesIn(Path folder) {
-    Ignores rules = ignores.get(folder);
+  private IgnoreRules rulesIn(Path folder) {
+    IgnoreRules rules = ignores.get(folder);
     if (rules == null) {
       rules = rulesIn(Objects.requireNonNull(folder.getParent())).inside(folder);
       ignores.put(folder, rules);

@@ -3,7 +3,7 @@ package lib.agent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
-import lib.agent.Folder.Entry;
+import lib.agent.Folder.VisiblePath;
 import lib.agent.Words.Word;
 
 /** The commands that show names: {@code ls}, {@code find} and {@code tree}. */
@@ -18,14 +18,14 @@ final class Listing {
     this.walk = walk;
   }
 
-  void list(Arguments arguments) {
+  void list(CommandFlags arguments) {
     walk.each(
         arguments.operands(),
         start -> {
           if (start.isFolder() && !Walk.isJust(start, arguments.operands())) {
             out.line(start.path() + ":");
           }
-          for (Entry entry : start.isFolder() ? folder.list(start) : List.of(start)) {
+          for (VisiblePath entry : start.isFolder() ? folder.list(start) : List.of(start)) {
             if (arguments.has('a') || !start.isFolder() || !entry.name().startsWith(".")) {
               String size = entry.isFolder() ? "-" : Long.toString(entry.size());
               out.line(
@@ -44,7 +44,7 @@ final class Listing {
       at++;
     }
     List<Word> starts = words.subList(1, at);
-    List<Predicate<Entry>> tests = new ArrayList<>();
+    List<Predicate<VisiblePath>> tests = new ArrayList<>();
     int depth = Integer.MAX_VALUE;
     for (; at < words.size(); at += 2) {
       String flag = words.get(at).text();
@@ -55,7 +55,7 @@ final class Listing {
       } else if (flag.equals("-type") && value.matches("[fd]")) {
         tests.add(entry -> entry.isFolder() == value.equals("d"));
       } else if (flag.equals("-maxdepth")) {
-        depth = Arguments.number(value);
+        depth = CommandFlags.number(value);
       } else {
         throw new Refused(
             "find does not take " + flag + " there; it takes -name GLOB, -type f|d, -maxdepth N");
@@ -75,8 +75,8 @@ final class Listing {
                 }));
   }
 
-  void tree(Arguments arguments) {
-    int maxDepth = Arguments.number(arguments.value('L', "999999"));
+  void tree(CommandFlags arguments) {
+    int maxDepth = CommandFlags.number(arguments.value('L', "999999"));
     walk.each(
         arguments.operands(),
         start ->

@@ -8,13 +8,13 @@ import java.util.List;
 import java.util.StringTokenizer;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import lib.agent.Folder.Entry;
+import lib.agent.Folder.VisiblePath;
 import lib.agent.Words.Word;
 import lib.core.StopSignal;
 import lib.core.Text;
 import lib.host.Host;
 
-/** Runs one of the model's commands inside this JVM. Nothing here can write or start a program. */
+/** Runs one of the model's commands inside this JVM. None can write or start a program. */
 public final class LocalCommand {
   /** What a model is told that it can run. */
   static final String USAGE =
@@ -41,7 +41,7 @@ public final class LocalCommand {
   /** What the command prints, or why it was refused. Throws only when {@code stop} is requested. */
   public static String run(
       Host host, String command, int maxChars, Duration maxTime, StopSignal stop) {
-    Output out = new Output(maxChars, maxTime, stop);
+    Output out = new Output(maxChars, host.ticker().in(maxTime), stop);
     String ending = "";
     try {
       new LocalCommand(new Folder(host, out::checkTime), out).run(Words.split(command));
@@ -59,37 +59,37 @@ public final class LocalCommand {
   private void run(List<Word> words) {
     String name = words.isEmpty() ? "" : words.getFirst().text();
     switch (name) {
-      case "cat" -> print(new Arguments(words, "", ""), String::lines);
-      case "head" -> head(new Arguments(words, "", "n"));
-      case "tail" -> tail(new Arguments(words, "", "n"));
-      case "grep" -> grep(new Arguments(words, "rinlE", ""));
-      case "ls" -> listing.list(new Arguments(words, "la", ""));
+      case "cat" -> print(new CommandFlags(words, "", ""), String::lines);
+      case "head" -> head(new CommandFlags(words, "", "n"));
+      case "tail" -> tail(new CommandFlags(words, "", "n"));
+      case "grep" -> grep(new CommandFlags(words, "rinlE", ""));
+      case "ls" -> listing.list(new CommandFlags(words, "la", ""));
       case "find" -> listing.find(words);
-      case "tree" -> listing.tree(new Arguments(words, "", "L"));
-      case "wc" -> count(new Arguments(words, "l", ""));
-      case "file" -> walk.each(files(new Arguments(words, "", "")), this::describe);
+      case "tree" -> listing.tree(new CommandFlags(words, "", "L"));
+      case "wc" -> count(new CommandFlags(words, "l", ""));
+      case "file" -> walk.each(files(new CommandFlags(words, "", "")), this::describe);
       // The real path would give away the user's name, and no command needs it.
       case "pwd" -> out.line(folder.top().path());
       default -> throw new Refused("\"" + Text.brief(name, 40) + "\" is not one of: " + USAGE);
     }
   }
 
-  private static List<Word> files(Arguments arguments) {
+  private static List<Word> files(CommandFlags arguments) {
     if (arguments.operands().isEmpty()) {
       throw new Refused("name a file");
     }
     return arguments.operands();
   }
 
-  private String text(Entry file) {
+  private String text(VisiblePath file) {
     String text = folder.read(file);
     if (text == null) {
-      throw new Refused(file.path() + " is not text");
+      throw new Refused(file.path() + " is not UTF-8 text");
     }
     return text;
   }
 
-  private void print(Arguments arguments, Function<String, Stream<String>> part) {
+  private void print(CommandFlags arguments, Function<String, Stream<String>> part) {
     walk.each(
         files(arguments),
         file -> {
@@ -101,14 +101,14 @@ public final class LocalCommand {
         });
   }
 
-  private void head(Arguments arguments) {
-    int count = Arguments.number(arguments.value('n', "10"));
+  private void head(CommandFlags arguments) {
+    int count = CommandFlags.number(arguments.value('n', "10"));
     print(arguments, text -> text.lines().limit(count));
   }
 
-  private void tail(Arguments arguments) {
+  private void tail(CommandFlags arguments) {
     String typed = arguments.value('n', "10");
-    int count = Arguments.number(typed);
+    int count = CommandFlags.number(typed);
     print(
         arguments,
         text ->
@@ -117,13 +117,13 @@ public final class LocalCommand {
                     Math.max(0, typed.startsWith("+") ? count - 1 : text.lines().count() - count)));
   }
 
-  private void grep(Arguments arguments) {
+  private void grep(CommandFlags arguments) {
     List<Word> operands = arguments.operands();
     if (operands.size() < (arguments.has('r') ? 1 : 2)) {
       throw new Refused("grep needs a pattern, and files or -r");
     }
-    LinePattern pattern =
-        new LinePattern(operands.getFirst().text(), arguments.has('E'), arguments.has('i'), out);
+    GrepPattern pattern =
+        new GrepPattern(operands.getFirst().text(), arguments.has('E'), arguments.has('i'), out);
     List<Word> paths = operands.subList(1, operands.size());
     walk.each(
         paths,
@@ -143,8 +143,9 @@ public final class LocalCommand {
   }
 
   private void search(
-      LinePattern pattern, Arguments arguments, Entry file, String text, boolean named) {
+      GrepPattern pattern, CommandFlags arguments, VisiblePath file, String text, boolean named) {
     pattern.search(
+        file.path(),
         text,
         (number, line) -> {
           out.line(
@@ -157,7 +158,7 @@ public final class LocalCommand {
         });
   }
 
-  private void count(Arguments arguments) {
+  private void count(CommandFlags arguments) {
     List<long[]> counted = new ArrayList<>();
     Function<long[], String> shown =
         counts -> counts[0] + (arguments.has('l') ? " " : " " + counts[1] + " " + counts[2] + " ");
@@ -176,7 +177,7 @@ public final class LocalCommand {
     }
   }
 
-  private void describe(Entry entry) {
+  private void describe(VisiblePath entry) {
     String kind = "directory";
     if (!entry.isFolder()) {
       boolean large = entry.size() > Folder.MAX_FILE_BYTES;

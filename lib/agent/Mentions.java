@@ -1,18 +1,20 @@
 package lib.agent;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import lib.agent.Folder.Entry;
+import lib.agent.Folder.VisiblePath;
 import lib.core.Attachment;
 import lib.core.Failure;
 import lib.core.Question;
@@ -56,21 +58,33 @@ public final class Mentions {
       Host host, Question question, Set<String> paths, List<String> lines) {
     Folder folder = new Folder(host);
     StringBuilder text = new StringBuilder(question.text());
-    List<Path> attached = new ArrayList<>();
+    List<Attachment> files = new ArrayList<>(question.files());
     for (String path : paths) {
       try {
-        Entry entry = folder.find(host.path(path).toString());
+        VisiblePath entry = folder.find(host.path(path).toString());
+        Optional<Attachment> document =
+            entry.isFolder() ? Optional.empty() : folder.document(entry);
+        if (document.isPresent()) {
+          files.add(document.get());
+          Attachments.checkLimits(files);
+          lines.add("Sending " + entry.path() + " as it is");
+          continue;
+        }
         String content = entry.isFolder() ? Wording.fileList(folder, entry) : folder.read(entry);
-        boolean isText = content != null && content.indexOf('\uFFFD') < 0;
-        if (content != null
-            && (entry.isFolder() || (isText && text.length() + content.length() < INLINE_CHARS))) {
+        if (content == null) {
+          throw new Refused("it is not UTF-8 text, an image or a document");
+        }
+        if (entry.isFolder()
+            || content.isEmpty()
+            || text.length() + content.length() < INLINE_CHARS) {
           text.append(entry.isFolder() ? "\n\nThe files in " : "\n\nThe file ")
               .append(entry.path())
               .append(":\n")
               .append(Wording.fenced(Text.printable(content)));
         } else {
-          attached.add(entry.real());
+          files.add(new Attachment(entry.name(), Attachments.TEXT, content.getBytes(UTF_8)));
         }
+        Attachments.checkLimits(files);
         lines.add("Sending " + (entry.isFolder() ? "the names in " : "") + entry.path());
       } catch (Refused refused) {
         throw Failure.usage(
@@ -78,8 +92,6 @@ public final class Mentions {
             "Leave out the @, or attach it on purpose with: pplx -f FILE");
       }
     }
-    List<Attachment> files = new ArrayList<>(question.files());
-    files.addAll(Attachments.read(attached));
     return question.edit().text(text.toString()).files(files).holdsLocalFiles(true).build();
   }
 

@@ -1,6 +1,6 @@
 package lib.agent;
 
-import java.time.Duration;
+import lib.core.Deadline;
 import lib.core.StopSignal;
 
 /** What one command prints, and the limits on its length and its time. */
@@ -16,14 +16,13 @@ final class Output {
 
   private final StringBuilder text = new StringBuilder();
   private final int maxChars;
-  private final Duration maxTime;
+  private final Deadline deadline;
   private final StopSignal stop;
-  private final long startedAt = System.nanoTime();
   private int lines;
 
-  Output(int maxChars, Duration maxTime, StopSignal stop) {
+  Output(int maxChars, Deadline deadline, StopSignal stop) {
     this.maxChars = maxChars;
-    this.maxTime = maxTime;
+    this.deadline = deadline;
     this.stop = stop;
   }
 
@@ -44,7 +43,7 @@ final class Output {
   /** For every loop whose length a command or a folder decides. */
   void checkTime() {
     stop.check();
-    if (System.nanoTime() - startedAt > maxTime.toNanos()) {
+    if (deadline.passed()) {
       throw new Full("[stopped at the time limit, so this is incomplete: narrow the command]");
     }
   }

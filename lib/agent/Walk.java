@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import lib.agent.Folder.Entry;
+import lib.agent.Folder.VisiblePath;
 import lib.agent.Words.Word;
 
 /** Finds the entries that a command's operands mean, by name, glob or recursion. */
@@ -23,7 +23,7 @@ final class Walk {
   }
 
   /** The start folder where there is no operand. One that is refused does not stop the rest. */
-  void each(List<Word> operands, Consumer<Entry> action) {
+  void each(List<Word> operands, Consumer<VisiblePath> action) {
     if (operands.isEmpty()) {
       action.accept(folder.top());
     }
@@ -33,7 +33,7 @@ final class Walk {
   }
 
   /** Whether the operands name this entry and no other, so that it needs no heading. */
-  static boolean isJust(Entry entry, List<Word> operands) {
+  static boolean isJust(VisiblePath entry, List<Word> operands) {
     return operands.isEmpty()
         || (operands.size() == 1
             && Path.of(operands.getFirst().text())
@@ -42,11 +42,12 @@ final class Walk {
   }
 
   /** The entry and all below it, each with its depth. Links to folders are not entered. */
-  void below(Entry start, int maxDepth, BiConsumer<Entry, Integer> action) {
+  void below(VisiblePath start, int maxDepth, BiConsumer<VisiblePath, Integer> action) {
     below(start, 0, maxDepth, action);
   }
 
-  private void below(Entry entry, int depth, int maxDepth, BiConsumer<Entry, Integer> action) {
+  private void below(
+      VisiblePath entry, int depth, int maxDepth, BiConsumer<VisiblePath, Integer> action) {
     visit(
         entry,
         _ -> {
@@ -60,7 +61,7 @@ final class Walk {
         });
   }
 
-  private void visit(Entry entry, Consumer<Entry> action) {
+  private void visit(VisiblePath entry, Consumer<VisiblePath> action) {
     out.checkTime();
     reporting(() -> action.accept(entry));
   }
@@ -73,14 +74,14 @@ final class Walk {
     }
   }
 
-  private Collection<Entry> expand(Word operand) {
+  private Collection<VisiblePath> expand(Word operand) {
     String[] parts = operand.pattern().split("/", -1);
     StringBuilder plain = new StringBuilder();
     int first = 0;
     while (first < parts.length && new Glob(parts[first]).literal() != null) {
       plain.append(new Glob(parts[first++]).literal()).append('/');
     }
-    Collection<Entry> found = List.of();
+    Collection<VisiblePath> found = List.of();
     if (first < parts.length) {
       found = List.of(folder.find(plain.toString()));
       for (int i = first; i < parts.length; i++) {
@@ -91,10 +92,11 @@ final class Walk {
     return found.isEmpty() ? List.of(folder.find(operand.text())) : found;
   }
 
-  private Collection<Entry> matching(Collection<Entry> parents, String part, boolean isLast) {
+  private Collection<VisiblePath> matching(
+      Collection<VisiblePath> parents, String part, boolean isLast) {
     Glob glob = new Glob(part);
-    Map<String, Entry> found = new TreeMap<>();
-    for (Entry parent : parents) {
+    Map<String, VisiblePath> found = new TreeMap<>();
+    for (VisiblePath parent : parents) {
       if (!parent.isFolder()) {
         continue;
       }

@@ -3,7 +3,7 @@ package lib.agent;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import lib.agent.Folder.Entry;
+import lib.agent.Folder.VisiblePath;
 import lib.core.Tool;
 
 /**
@@ -22,7 +22,7 @@ final class Wording {
           "Reads the user's project folder, for questions about their files or code. Runs one of: "
               + LocalCommand.USAGE
               + ". Paths are relative and may have globs. There is no shell: no pipes, redirection"
-              + " or other flags. You have at most "
+              + " or other flags. Credentials in files are blanked. You have at most "
               + Agent.ROUNDS
               + " rounds of calls, so make several calls at once.",
           ARGUMENT);
@@ -54,17 +54,17 @@ final class Wording {
   }
 
   /** Level by level, so that a list which is cut still shows the shape of the project. */
-  static String fileList(Folder folder, Entry top) {
+  static String fileList(Folder folder, VisiblePath top) {
     StringBuilder list = new StringBuilder();
-    Deque<Entry> waiting = new ArrayDeque<>(List.of(top));
+    Deque<VisiblePath> waiting = new ArrayDeque<>(List.of(top));
     while (!waiting.isEmpty()) {
-      List<Entry> entries;
+      List<VisiblePath> entries;
       try {
         entries = folder.list(waiting.remove());
       } catch (Refused unreadable) {
         continue;
       }
-      for (Entry entry : entries) {
+      for (VisiblePath entry : entries) {
         if (list.length() + entry.path().length() > LIST_CHARS) {
           return list + "[and more]";
         }

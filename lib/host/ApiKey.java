@@ -2,6 +2,8 @@ package lib.host;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -10,18 +12,55 @@ import lib.core.Failure;
 import lib.core.Message;
 import lib.core.Options;
 import lib.core.Question;
+import lib.core.Reason;
 
-/** The API key, which comes only from the environment and is never shown or saved. */
+/** The API key, from the environment or else from its file. It is never shown. */
 public final class ApiKey {
   public static final String VARIABLE = "PERPLEXITY_API_KEY";
   public static final String HIDDEN = "***REDACTED***";
+  public static final String PAGE = "https://www.perplexity.ai/settings/api";
   private static final String PADDING = "\"'`“”‘’ \t\r\n\u00a0\uFEFF";
 
   private ApiKey() {}
 
-  /** The variable without the space and quotes that pasting adds; empty when unset. */
+  /** Where {@code login --api} keeps the key. The file holds the key alone. */
+  public static Path file(Host host) {
+    return host.home().resolve("api-key");
+  }
+
+  /** The key in use, without the space and quotes that pasting adds; empty when there is none. */
   public static String cleaned(Host host) {
-    String key = Objects.requireNonNullElse(host.env(VARIABLE), "");
+    String key = fromVariable(host);
+    // An MCP client that lacks the variable may pass its reference on as it is written.
+    String stored = key.isEmpty() || isReference(key) ? stored(host) : "";
+    return stored.isEmpty() ? key : stored;
+  }
+
+  /** Both keys, since the one that is not in use is still a secret. Either may be empty. */
+  public static List<String> known(Host host) {
+    return List.of(fromVariable(host), stored(host));
+  }
+
+  /** The stored key; empty when there is none that can be read. */
+  public static String stored(Host host) {
+    try {
+      Path file = file(host);
+      return Files.isRegularFile(file) ? trimmed(Disk.text(Disk.read(file, 1 << 20), "")) : "";
+    } catch (Failure unreadable) {
+      // Error messages are blanked through here, so this must not fail. require() reports it.
+      return "";
+    }
+  }
+
+  private static String fromVariable(Host host) {
+    return trimmed(Objects.requireNonNullElse(host.env(VARIABLE), ""));
+  }
+
+  private static boolean isReference(String key) {
+    return "${%".indexOf(key.charAt(0)) >= 0;
+  }
+
+  private static String trimmed(String key) {
     int start = 0;
     int end = key.length();
     while (start < end && PADDING.indexOf(key.charAt(start)) >= 0) {
@@ -36,27 +75,54 @@ public final class ApiKey {
   /** A key that is worth sending, or a set-up error that does not repeat it. */
   public static String require(Host host) {
     String key = cleaned(host);
-    String hint = "Set it to a key from https://www.perplexity.ai/settings/api";
+    String hint =
+        "Get a key at " + PAGE + ", then run \"pplx login --api\" or set " + VARIABLE + ".";
     if (key.isEmpty()) {
-      throw Failure.setup(VARIABLE + " is not set.", hint);
+      throw Failure.setup(
+              Files.exists(file(host))
+                  ? file(host) + " holds no key that can be read."
+                  : VARIABLE + " is not set, and no key is stored.",
+              hint)
+          .because(Reason.BAD_KEY);
     }
-    if ("${%<".indexOf(key.charAt(0)) >= 0
+    return checked(key, key.equals(fromVariable(host)) ? VARIABLE : file(host).toString(), hint);
+  }
+
+  /** The key without padding, or a set-up error that names its {@code source} but not the key. */
+  public static String checked(String typed, String source, String hint) {
+    String key = trimmed(typed);
+    String fault = null;
+    if (key.isEmpty()) {
+      fault = " is empty.";
+    } else if (isReference(key)
+        || key.startsWith("<")
         || key.endsWith("...")
         || key.endsWith("…")
         || key.startsWith("pplx-xxxxxxxx")) {
-      throw Failure.setup(
-          VARIABLE
-              + " holds a placeholder, not a key: an example was copied, or a variable was not"
-              + " expanded.",
-          hint);
-    }
-    for (char c : key.toCharArray()) {
-      if (c <= ' ' || c > '~') {
-        throw Failure.setup(
-            VARIABLE + " holds a space or another character that no key has.", hint);
+      fault =
+          " holds a placeholder, not a key: an example was copied, or a variable was not expanded.";
+    } else {
+      for (char c : key.toCharArray()) {
+        fault =
+            c <= ' ' || c > '~' ? " holds a space or another character that no key has." : fault;
       }
     }
+    if (fault != null) {
+      throw Failure.setup(source + fault, hint).because(Reason.BAD_KEY);
+    }
     return key;
+  }
+
+  /** The text without the variable's key and without the stored one. */
+  public static String hide(String text, Host host) {
+    return hide(hide(text, fromVariable(host)), stored(host));
+  }
+
+  /** The question without the variable's key and without the stored one. */
+  public static Question hide(Question question, Host host) {
+    Question hidden = hide(question, fromVariable(host));
+    String stored = stored(host);
+    return stored.isEmpty() ? hidden : hide(hidden, stored);
   }
 
   /** The text without the key. Something too short to be a key is left, as it may be a word. */
@@ -78,8 +144,8 @@ public final class ApiKey {
     List<Attachment> files = new ArrayList<>();
     for (Attachment file : question.files()) {
       // Latin-1 keeps every byte, and needs no more room than they do.
-      String bytes =
-          file.mediaType().equals("text/plain") ? new String(file.content(), ISO_8859_1) : "";
+      boolean isText = List.of(Attachments.TEXT, Attachments.RTF).contains(file.mediaType());
+      String bytes = isText ? new String(file.content(), ISO_8859_1) : "";
       String hidden = hide(bytes, key);
       files.add(
           hidden.equals(bytes)

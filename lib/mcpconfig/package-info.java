@@ -1,4 +1,5 @@
 //SOURCES ../host/package-info.java
+//DEPS org.tomlj:tomlj:2.2.0
 //SOURCES ConfigFile.java
 //SOURCES Document.java
 //SOURCES Entry.java

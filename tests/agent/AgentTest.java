@@ -139,9 +139,9 @@ class AgentTest {
   @Test
   void mentionsGoWithTheQuestionAndADryRunShowsThem() {
     pplx.write("my notes.md", "\uFEFF```\r\nfenced\r\n```\r\n");
-    pplx.write("shot.png", "\0PNG");
+    pplx.write("shot.gif", "GIF89a\0");
     var question =
-        "compare (@src/Main.java), @\"my notes.md\", @shot.png and @src/Mian.java, @Override";
+        "compare (@src/Main.java), @\"my notes.md\", @shot.gif and @src/Mian.java, @Override";
     pplx.run("--agent", "--dry-run", question).ok().prints("read_local", "class Main {}");
     assertEquals(0, api.posts().size());
     pplx.run("--agent", question)

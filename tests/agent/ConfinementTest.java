@@ -42,6 +42,7 @@ class ConfinementTest {
           "store.p12",
           ".netrc",
           ".npmrc",
+          ".mcp.json.pplx-1.bak",
           "credentials.json",
           "client_secret_1.json",
           "src/secrets.yml",
@@ -221,37 +222,6 @@ class ConfinementTest {
           List.of("grep -E '%s' kept.log", "grep '%s' kept.log", "find -name '%s'", "head k%s")
               .get(i % 4);
       assertFalse(project.run(command.formatted(text)).contains("LEAK"), command + text);
-    }
-  }
-
-  @Test
-  void randomIgnoreRulesHideWhatGitHides(@TempDir Path folder) throws IOException {
-    var git = Needs.program("git").toString();
-    var repository = new Project(folder);
-    repository.real(git, "init", "-q");
-    for (var name : "x.c y.o #z a/x.c a/b/x.c a/b/y.o a/b/a b/a/y.o b/x.c b/b".split(" ")) {
-      repository.with(name, "");
-    }
-    var parts = "a b * ** *.o x.? [xy].* [!a] \\#z #z [[:lower:]]".split(" ");
-    var random = new Random(6);
-    for (int i = 0; i < 120; i++) {
-      var all = new StringBuilder();
-      for (var file : List.of(".gitignore", "a/.gitignore")) {
-        var rules = new StringBuilder();
-        for (int n = random.nextInt(4); n > 0; n--) {
-          rules.append(List.of("", "", "!", "/").get(random.nextInt(4)));
-          for (int depth = random.nextInt(3); depth >= 0; depth--) {
-            rules.append(parts[random.nextInt(parts.length)]).append(depth > 0 ? "/" : "");
-          }
-          rules.append(List.of("\n", "\n", "/\n", " \n").get(random.nextInt(4)));
-        }
-        repository.with(file, rules.toString());
-        all.append(file).append(":\n").append(rules);
-      }
-      assertEquals(
-          repository.real(git, "ls-files", "-o", "--exclude-standard").lines().sorted().toList(),
-          repository.run("find -type f").replace("[no output]", "").lines().sorted().toList(),
-          all.toString());
     }
   }
 

@@ -64,6 +64,8 @@ class LocalCommandTest {
           grep -rn "main(" src => src/Main.java:2:  void main() {}
           grep -E "^(one|Three)$" a.txt => one;Three
           grep "one\\|Three" a.txt => one;Three
+          grep -i '\\<THREE\\>\\|two w' a.txt => two words;Three
+          grep -E '(three|one)?words|ones{0}$' a.txt => one;two words
           grep -- -x a.txt => [no output]
           find . -name "*.java" => src/Main.java
           find src -type d => src;src/deep
@@ -151,19 +153,28 @@ class LocalCommandTest {
     assertTrue(project.run("cat " + "a".repeat(3000)).contains("over 2000 characters"));
   }
 
-  /** Each would take years, and the last two never read a character of the text. */
   @ParameterizedTest
-  @ValueSource(strings = {"(.*a){30}b", "((((){999}){999}){999}){999}b", "((|)(|)(|)){99}b"})
-  void slowPatternsEndAtTheTimeLimit(String pattern) {
-    project.with("slow.txt", "a".repeat(200) + "\nb\n");
-    var result = project.run("grep -E '" + pattern + "' slow.txt", Duration.ofMillis(200));
-    assertTrue(result.contains("time limit") || result.equals("b"), result);
+  @CsvSource(
+      delimiterString = " => ",
+      value = {"(.*a){30}b => [no output]", "((|)(|)(|)){99}b => b", "(a|c)*b => b"})
+  void patternsThatMakeOtherMatchersBacktrackAreAnswered(String pattern, String result) {
+    project.with("slow.txt", "a".repeat(20_000) + "\nb\n");
+    assertEquals(result, project.run("grep -E '" + pattern + "' slow.txt"));
   }
 
   @Test
-  void patternsThatOverflowTheStackAreRefused() {
-    project.with("slow.txt", "ab".repeat(500_000) + "c");
-    assertTrue(project.run("grep -E '(a|b)*c' slow.txt").startsWith("refused: the pattern"));
+  void patternsThatWouldTakeTooMuchAreRefused() {
+    project.with("slow.txt", "a".repeat(1_000_000) + "b");
+    assertTrue(
+        project.run("grep -E '((((){999}){999}){999}){999}b' slow.txt").contains("multiply"));
+    assertEquals(
+        "refused: line 1 of slow.txt is too long for this pattern",
+        project.run("grep -E '(a|.){900}b' slow.txt"));
+  }
+
+  @Test
+  void aCommandEndsAtItsTimeLimit() {
+    assertTrue(project.run("grep -r one", Duration.ZERO).contains("time limit"));
   }
 
   @Test
@@ -201,6 +212,8 @@ class LocalCommandTest {
             "(b|a?)",
             "(a(b| )b?)",
             "ab",
+            "aab",
+            "(aab|1a2)",
             "a|b");
     var counts = List.of("", "", "", "*", "+", "?", "{2}", "{1,}");
     var random = new Random(6);

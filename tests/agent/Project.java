@@ -23,6 +23,9 @@ final class Project {
     home = temporary.toRealPath();
     root = Files.createDirectories(home.resolve("project"));
     env.putAll(new Sandbox(home).env);
+    env.put("GIT_CONFIG_NOSYSTEM", "1");
+    // Without git, thousands of commands start no process. GitIgnoreTest puts it back.
+    env.remove("PATH");
   }
 
   Host host() {
@@ -31,6 +34,7 @@ final class Project {
 
   Host host(Path start) {
     var sandbox = new Sandbox(start);
+    sandbox.env.clear();
     sandbox.env.putAll(env);
     return sandbox.host();
   }
@@ -58,7 +62,6 @@ final class Project {
   String real(String... command) {
     var sandbox = new Sandbox(root);
     sandbox.env.putAll(env);
-    sandbox.env.put("GIT_CONFIG_NOSYSTEM", "1");
     return new Child(sandbox.builder(List.of(command))).finish().out().stripTrailing();
   }
 }

@@ -280,7 +280,7 @@ class FailuresTest extends WithApi {
   void uploadThatIsNeverReadEndsAtTheTimeOut() throws IOException {
     try (var deaf = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
       pplx.env.put("PERPLEXITY_BASE_URL", "http://127.0.0.1:" + deaf.getLocalPort());
-      pplx.write("big.pdf", "x".repeat(24 << 20));
+      pplx.write("big.pdf", "%PDF-" + "x".repeat(24 << 20));
       pplx.run("--timeout", "1", "-f", "big.pdf", "q")
           .expect(3)
           .says("stalled for 1 s", "nothing was asked");

@@ -289,14 +289,14 @@ class AskTest extends WithApi {
   @Test
   void filesAreAttachedByKind() {
     pplx.write("Main.java", "\uFEFFclass Main {}");
-    pplx.write("photo.PNG", "png");
-    pplx.write("paper.pdf", "pdf");
-    pplx.run("-f", "Main.java", "-f", "photo.PNG", "--file", "paper.pdf", "compare").ok();
+    pplx.write("photo.GIF", "GIF89a");
+    pplx.write("paper.pdf", "%PDF-1.7");
+    pplx.run("-f", "Main.java", "-f", "photo.GIF", "--file", "paper.pdf", "compare").ok();
     var parts = api.sent().get("input").items().getFirst().get("content").items();
     assertEquals(
         "class Main {}",
         new String(Base64.getDecoder().decode(parts.get(1).get("file_data").text()), UTF_8));
-    assertEquals("data:image/png;base64,cG5n", parts.get(2).get("image_url").text());
+    assertEquals("data:image/gif;base64,R0lGODlh", parts.get(2).get("image_url").text());
     assertEquals("paper.pdf", parts.get(3).get("filename").text());
     pplx.run(
             Stream.concat(Stream.of("q"), Stream.generate(() -> "-f=paper.pdf").limit(31))

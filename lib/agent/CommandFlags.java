@@ -7,12 +7,12 @@ import java.util.Map;
 import lib.agent.Words.Word;
 
 /** A command's flags and operands. A flag that the command does not have is refused. */
-final class Arguments {
+final class CommandFlags {
   private final Map<Character, String> flags = new HashMap<>();
   private final List<Word> operands = new ArrayList<>();
 
   /** {@code switches} are the letters that stand alone, and {@code valued} those with a value. */
-  Arguments(List<Word> words, String switches, String valued) {
+  CommandFlags(List<Word> words, String switches, String valued) {
     boolean ended = false;
     for (int i = 1; i < words.size(); i++) {
       String word = words.get(i).text();

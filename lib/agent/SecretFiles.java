@@ -7,8 +7,8 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What is never shown, wherever it lies and in any letter case. */
-final class Secrets {
+/** The files and folders that are never shown, wherever they lie and in any letter case. */
+final class SecretFiles {
   private static final String NAMES =
       """
       .git .hg .svn .ssh .gnupg .aws .azure .gcloud .kube .docker .pplx .password-store .pki
@@ -21,6 +21,7 @@ final class Secrets {
       *.pem *.key *.p8 *.p12 *.pfx *.ppk *.jks *.keystore *.keytab *.kdbx *.gpg *.ovpn *.kubeconfig
       token.txt tokens.txt .*_token .*-token *.pkcs12 *.env.local *.env.production #*#
       *.keychain *.keychain-db *.secret *.secrets *.token *.tfvars *.tfvars.json *.tfstate*
+      *.pplx-[0-9]*
       """;
 
   /** In a data file's name these mean secrets. In a source file's they are just its subject. */
@@ -54,7 +55,7 @@ final class Secrets {
   private static final Pattern KEY =
       Pattern.compile("PRIVATE KEY(?: BLOCK)?-----(?s:.){0,200}?[A-Za-z0-9+/]{40}");
 
-  private Secrets() {}
+  private SecretFiles() {}
 
   static boolean isNamed(Path path, boolean isFolder) {
     String name = String.valueOf(path.getFileName()).toLowerCase(Locale.ROOT);
