@@ -17,18 +17,18 @@ import org.jspecify.annotations.Nullable;
  */
 final class AnswerEnd {
   private final Ticker ticker;
-  private final Patience patience;
+  private final AppTimeouts timeouts;
   private final Mode mode;
   private Object tree = List.of();
   private Sign sign = Sign.NONE;
   private boolean doubted;
   private long changedAt;
-  private @Nullable Copied lastCopy;
+  private @Nullable ClipboardAnswer lastCopy;
   private long copiedAt;
 
-  AnswerEnd(Ticker ticker, Patience patience, Mode mode) {
+  AnswerEnd(Ticker ticker, AppTimeouts timeouts, Mode mode) {
     this.ticker = ticker;
-    this.patience = patience;
+    this.timeouts = timeouts;
     this.mode = mode;
     restart();
   }
@@ -72,27 +72,30 @@ final class AnswerEnd {
     return after(changedAt, duration).passed();
   }
 
-  /** Ask before a look as well as after it: the time that a look takes is no proof of quiet. */
+  /**
+   * Whether it is time for a copy. Callers ask before a look as well as after it, because the time
+   * that the look itself takes does not show that the text kept still.
+   */
   boolean isCopyDue() {
     return !isBusy() && nextCopy().passed();
   }
 
   private Deadline nextCopy() {
     if (lastCopy == null) {
-      return after(changedAt, trustsControl() ? Duration.ZERO : patience.settle());
+      return after(changedAt, trustsControl() ? Duration.ZERO : timeouts.settle());
     }
     return after(copiedAt - changedAt > 0 ? copiedAt : changedAt, gap());
   }
 
   private Duration gap() {
     if (trustsControl()) {
-      return patience.settle();
+      return timeouts.settle();
     }
-    return patience.still(mode).multipliedBy(sign == Sign.PERHAPS_BUSY ? 3 : 1);
+    return timeouts.still(mode).multipliedBy(sign == Sign.PERHAPS_BUSY ? 3 : 1);
   }
 
   /** Takes in a copy that was due, and says whether it equals the one before. */
-  boolean confirms(Copied copy) {
+  boolean confirms(ClipboardAnswer copy) {
     boolean equal = copy.equals(lastCopy);
     if (!equal && lastCopy != null) {
       doubt();
@@ -104,7 +107,7 @@ final class AnswerEnd {
 
   /** Waits for the next look: briefly while the answer changes, and longer through a silence. */
   void pause(StopSignal stop) {
-    Duration poll = patience.step().dividedBy(isStillFor(patience.step()) ? 10 : 50);
+    Duration poll = timeouts.step().dividedBy(isStillFor(timeouts.step()) ? 10 : 50);
     Deadline copy = nextCopy();
     if (copy.passed()) {
       ticker.pause(poll, stop);
@@ -116,9 +119,9 @@ final class AnswerEnd {
   /** Throws once nothing has changed for longer than an answer can take. */
   void checkSilence() {
     // A stop button stays through minutes of research that show no text.
-    Duration limit = patience.silence(isBusy() ? Mode.RESEARCH : mode);
+    Duration limit = timeouts.silence(isBusy() ? Mode.RESEARCH : mode);
     if (isStillFor(limit)) {
-      throw Trouble.silent(limit);
+      throw AppFailures.silent(limit);
     }
   }
 

@@ -27,18 +27,18 @@ final class CurrentSettings {
           Mode.LEARN,
           Label.LEARN_ID);
 
-  private final Visit visit;
-  private final Window window;
+  private final AppSession session;
+  private final AppWindow window;
 
   /** The model names that the window showed before the menu was opened. */
   private List<String> beneath = List.of();
 
-  CurrentSettings(Visit visit) {
-    this.visit = visit;
-    window = visit.window;
+  CurrentSettings(AppSession session) {
+    this.session = session;
+    window = session.window;
   }
 
-  static boolean spendsNoCredits(Screen screen) {
+  static boolean spendsNoCredits(ScreenContents screen) {
     return screen.searchSwitch().filter(screen::isOn).isPresent()
         && screen.all(e -> screen.says(e, Label.CREDIT_MODES) && screen.isOn(e)).isEmpty();
   }
@@ -49,7 +49,7 @@ final class CurrentSettings {
         "Choose Search in the app. Nothing was sent.");
   }
 
-  /** The other modes show no state, so the app's own preference has to vouch for them. */
+  /** Only Search shows whether it is on, so other modes are confirmed by the app's preference. */
   void chooseMode(Mode mode) {
     backToSearch();
     Label button = BUTTONS.get(mode);
@@ -58,34 +58,36 @@ final class CurrentSettings {
     }
     if (!window.press(
         s -> s.composerControls().stream().filter(e -> s.isButton(e, button)).findFirst())) {
-      throw Trouble.cannot("The app does not offer " + mode + " mode here.");
+      throw AppFailures.cannot("The app does not offer " + mode + " mode here.");
     }
-    visit.afterwards(
+    session.afterwards(
         "mode",
-        () -> window.press(Screen::searchSwitch) && window.until(s -> modeShown(s) == Mode.SEARCH));
+        () ->
+            window.press(ScreenContents::searchSwitch)
+                && window.until(s -> modeShown(s) == Mode.SEARCH));
     if (!window.until(screen -> modeShown(screen) == mode)) {
-      throw Trouble.cannot("The app did not confirm " + mode + " mode, so nothing was sent.");
+      throw AppFailures.cannot("The app did not confirm " + mode + " mode, so nothing was sent.");
     }
   }
 
   private void backToSearch() {
-    Predicate<Screen> plain = s -> spendsNoCredits(s) && modeShown(s) == Mode.SEARCH;
+    Predicate<ScreenContents> plain = s -> spendsNoCredits(s) && modeShown(s) == Mode.SEARCH;
     if (window.read(plain::test)) {
       return;
     }
-    if (!window.press(Screen::searchSwitch)) {
-      throw Trouble.layout("it has no switch that shows Search mode to be on");
+    if (!window.press(ScreenContents::searchSwitch)) {
+      throw AppFailures.layout("it has no switch that shows Search mode to be on");
     }
     if (!window.until(plain)) {
       throw spendsCredits();
     }
   }
 
-  private Mode modeShown(Screen screen) {
-    String id = visit.preferences.mode().orElse("");
+  private Mode modeShown(ScreenContents screen) {
+    String id = session.preferences.mode().orElse("");
     for (Map.Entry<Mode, Label> mode : BUTTONS.entrySet()) {
       if (screen.button(mode.getValue()).filter(screen::isOn).isPresent()
-          || visit.labels.match(Objects.requireNonNull(IDS.get(mode.getKey())), id)) {
+          || session.labels.match(Objects.requireNonNull(IDS.get(mode.getKey())), id)) {
         return mode.getKey();
       }
     }
@@ -93,21 +95,21 @@ final class CurrentSettings {
   }
 
   /** The selected model, which is what the picker is labelled with. */
-  static String model(Screen screen) {
+  static String model(ScreenContents screen) {
     return picker(screen)
         .filter(e -> isModel(screen, e))
         .map(e -> Text.oneLine(e.label()))
-        .orElse(Preferences.UNKNOWN);
+        .orElse(AppPreferences.UNKNOWN);
   }
 
-  private static Optional<Element> picker(Screen screen) {
+  private static Optional<Element> picker(ScreenContents screen) {
     return screen.composerControls().stream()
         .filter(e -> isModel(screen, e) || screen.says(e, Label.MODEL_PICKER))
         .findFirst();
   }
 
-  private static boolean isModel(Screen screen, Element element) {
-    String name = Screen.words(element);
+  private static boolean isModel(ScreenContents screen, Element element) {
+    String name = ScreenContents.words(element);
     return name.length() <= 40 && !name.contains("?") && screen.says(element, Label.MODEL_NAMES);
   }
 
@@ -125,7 +127,7 @@ final class CurrentSettings {
     if (before.equalsIgnoreCase(typed)) {
       return before;
     }
-    visit.afterwards(
+    session.afterwards(
         "model",
         () -> window.read(CurrentSettings::model).equals(before) || select(before).equals(before));
     return select(typed);
@@ -136,11 +138,11 @@ final class CurrentSettings {
       String name = ModelNames.match(typed, openMenu()).label();
       window.press(screen ->
           rows(screen).stream()
-              .filter(row -> Text.oneLine(Screen.words(row)).equals(name))
+              .filter(row -> Text.oneLine(ScreenContents.words(row)).equals(name))
               .findFirst()
               .map(CurrentSettings::pressable));
       if (!window.until(screen -> model(screen).equals(name))) {
-        throw Trouble.cannot(
+        throw AppFailures.cannot(
             "The app did not switch to " + name + ", which may be above your plan.");
       }
       return name;
@@ -152,25 +154,25 @@ final class CurrentSettings {
   private List<Choice> openMenu() {
     boolean opened =
         window.press(screen -> {
-          beneath = names(screen).stream().map(Screen::words).toList();
+          beneath = names(screen).stream().map(ScreenContents::words).toList();
           return picker(screen);
         });
     if (!opened) {
-      throw Trouble.layout("it has no model picker");
+      throw AppFailures.layout("it has no model picker");
     }
     return window
         .await(
-            visit.patience.step(),
+            session.timeouts.step(),
             screen -> {
               List<Choice> choices =
                   rows(screen).stream()
-                      .map(row -> Text.oneLine(Screen.words(row)))
+                      .map(row -> Text.oneLine(ScreenContents.words(row)))
                       .distinct()
                       .map(name -> new Choice(name, name, ""))
                       .toList();
               return Optional.of(choices).filter(_ -> !choices.isEmpty());
             })
-        .orElseThrow(() -> Trouble.layout("its model picker lists no models"));
+        .orElseThrow(() -> AppFailures.layout("its model picker lists no models"));
   }
 
   /** Also closes the offer to upgrade that a model above the plan brings up. */
@@ -180,12 +182,12 @@ final class CurrentSettings {
             s -> s.popup().isPresent() || !rows(s).isEmpty(), CurrentSettings::picker));
   }
 
-  private static List<Element> names(Screen screen) {
-    return screen.all(e -> (e.is(Screen.TEXT) || e.is("AXMenuItem")) && isModel(screen, e));
+  private static List<Element> names(ScreenContents screen) {
+    return screen.all(e -> (e.is(ScreenContents.TEXT) || e.is("AXMenuItem")) && isModel(screen, e));
   }
 
   /** The menu's role is not known, so without a popup its rows are the names that are new. */
-  private List<Element> rows(Screen screen) {
+  private List<Element> rows(ScreenContents screen) {
     Optional<Element> popup = screen.popup();
     if (popup.isPresent()) {
       return names(screen).stream().filter(popup.get()::holds).toList();
@@ -193,11 +195,12 @@ final class CurrentSettings {
     List<String> old = new ArrayList<>(beneath);
     Optional<Element> picker = picker(screen);
     return names(screen).stream()
-        .filter(e -> !old.remove(Screen.words(e)) && picker.filter(p -> p.holds(e)).isEmpty())
+        .filter(
+            e -> !old.remove(ScreenContents.words(e)) && picker.filter(p -> p.holds(e)).isEmpty())
         .toList();
   }
 
-  /** A row's text may leave the press to the row around it. */
+  /** The element that takes a press for this text: itself, or the row around it. */
   static Element pressable(Element text) {
     return Stream.iterate(text, Objects::nonNull, Element::parent)
         .limit(3)

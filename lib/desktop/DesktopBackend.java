@@ -44,24 +44,24 @@ public final class DesktopBackend implements Backend {
 
   private final Supplier<MacOs> machine;
   private final boolean onMac;
-  private final Patience patience;
+  private final AppTimeouts timeouts;
   private @Nullable MacOs mac;
 
-  /** Finding it means listing every process, so it is kept for as long as it lives. */
-  private volatile @Nullable Running running;
+  /** The app's process, remembered because finding it means listing every process. */
+  private volatile @Nullable AppProcess running;
 
-  private record Running(App app, ProcessHandle process) {}
+  private record AppProcess(PerplexityApp app, ProcessHandle process) {}
 
   public DesktopBackend(Host host) {
     machine = () -> MacOs.local(host, "The desktop backend");
     onMac = Host.isMac();
-    patience = Patience.USUAL;
+    timeouts = AppTimeouts.USUAL;
   }
 
-  public DesktopBackend(MacOs mac, Patience patience) {
+  public DesktopBackend(MacOs mac, AppTimeouts timeouts) {
     machine = () -> mac;
     onMac = true;
-    this.patience = patience;
+    this.timeouts = timeouts;
   }
 
   private synchronized MacOs mac() {
@@ -78,7 +78,7 @@ public final class DesktopBackend implements Backend {
 
   @Override
   public boolean isSetUp() {
-    return onMac && App.find(mac()).isPresent();
+    return onMac && PerplexityApp.find(mac()).isPresent();
   }
 
   @Override
@@ -86,7 +86,7 @@ public final class DesktopBackend implements Backend {
     return Set.of(Feature.SOURCES);
   }
 
-  /** Those of the current app. What the installed one lacks is refused when it is asked for. */
+  /** The current app's modes. The legacy app refuses those it lacks when a question is asked. */
   @Override
   public Set<Mode> modes() {
     return EnumSet.of(Mode.SEARCH, Mode.RESEARCH, Mode.COUNCIL, Mode.LEARN);
@@ -97,7 +97,7 @@ public final class DesktopBackend implements Backend {
     return Json.pretty(
         Json.object(
             "backend", DESKTOP,
-            "app", App.require(mac()).id(),
+            "app", PerplexityApp.require(mac()).id(),
             "thread", question.conversation() == null ? "new" : question.conversation().last().id(),
             "mode", question.mode(),
             "model", question.model(),
@@ -107,76 +107,82 @@ public final class DesktopBackend implements Backend {
 
   @Override
   public Answer ask(Question question, Events events, StopSignal stop) {
-    App app = App.require(mac());
+    PerplexityApp app = PerplexityApp.require(mac());
     Conversation thread = question.conversation();
-    Ticket earlier = thread == null ? null : ticket(app, thread.last());
-    Ticket ticket = Ticket.of(app, question, earlier);
-    return answer(app, ticket, events, stop, flow -> flow.ask(question, ticket, earlier));
+    RunFingerprint earlier = thread == null ? null : fingerprint(app, thread.last());
+    RunFingerprint fingerprint = RunFingerprint.of(app, question, earlier);
+    return answer(
+        app, fingerprint, events, stop, driver -> driver.ask(question, fingerprint, earlier));
   }
 
   @Override
   public Answer collect(Handle handle, Events events, StopSignal stop) {
-    App app = App.require(mac());
-    Ticket ticket = ticket(app, handle);
-    return answer(app, ticket, events, stop, flow -> flow.collect(ticket));
+    PerplexityApp app = PerplexityApp.require(mac());
+    RunFingerprint fingerprint = fingerprint(app, handle);
+    return answer(app, fingerprint, events, stop, driver -> driver.collect(fingerprint));
   }
 
-  private static Ticket ticket(App app, Handle handle) {
-    Ticket ticket = new Ticket(handle);
-    if (!ticket.get(Ticket.Key.APP).equals(app.id())) {
+  private static RunFingerprint fingerprint(PerplexityApp app, Handle handle) {
+    RunFingerprint fingerprint = new RunFingerprint(handle);
+    if (!fingerprint.get(RunFingerprint.Fact.APP).equals(app.id())) {
       throw Failure.setup(
           "The run " + Text.brief(handle.id(), 60) + " was not made with this Perplexity app.",
           "Look for it in the app's history, or ask a new question.");
     }
-    return ticket;
+    return fingerprint;
   }
 
   private Answer answer(
-      App app, Ticket ticket, Events events, StopSignal stop, Function<Flow, Copied> work) {
-    return visit(
+      PerplexityApp app,
+      RunFingerprint fingerprint,
+      Events events,
+      StopSignal stop,
+      Function<AppDriver, ClipboardAnswer> work) {
+    return inSession(
         app,
         events,
         stop,
         NO_LIMIT,
-        (visit, flow) -> {
+        (session, driver) -> {
           try {
-            return answer(work.apply(flow), ticket, visit);
+            return answer(work.apply(driver), fingerprint, session);
           } catch (RuntimeException | Error thrown) {
-            Failure failure = withFate(Failure.of(thrown), visit, flow);
-            visit.tidyUp();
+            Failure failure = withFate(Failure.of(thrown), session, driver);
+            session.tidyUp();
             throw failure;
           }
         });
   }
 
-  private static Answer answer(Copied copied, Ticket ticket, Visit visit) {
-    visit.tidyUp();
+  private static Answer answer(
+      ClipboardAnswer copied, RunFingerprint fingerprint, AppSession session) {
+    session.tidyUp();
     Sources.Cited cited = copied.cited();
-    visit.notes.addAll(cited.notes());
+    session.notes.addAll(cited.notes());
     if (cited.citations().isEmpty()) {
-      visit.notes.add("The answer came with no sources.");
+      session.notes.add("The answer came with no sources.");
     }
     return new Answer(
         cited.text(),
         cited.citations(),
-        ticket.mode(),
-        ticket.get(Ticket.Key.MODEL),
+        fingerprint.mode(),
+        fingerprint.get(RunFingerprint.Fact.MODEL),
         DESKTOP,
-        ticket.id(),
+        fingerprint.id(),
         null,
-        List.copyOf(visit.notes),
+        List.copyOf(session.notes),
         List.of(),
         cited.reasoning());
   }
 
   /** Once sent, a question can be collected later, unless the app has shown that it is over. */
-  private static Failure withFate(Failure failure, Visit visit, Flow flow) {
-    if (!visit.isUnderWay()) {
+  private static Failure withFate(Failure failure, AppSession session, AppDriver driver) {
+    if (!session.isUnderWay()) {
       return failure.withFate(Failure.Fate.UNSPENT);
     }
     if (failure.kind() == Failure.Kind.INTERRUPTED
-        && visit.stop.endsRun()
-        && visit.window.despiteStop(flow::cancel)) {
+        && session.stop.endsRun()
+        && session.window.despiteStop(driver::cancel)) {
       return failure.spent(null);
     }
     return failure.fate() == Failure.Fate.UNSPENT || failure.reason() == Reason.BUG
@@ -185,12 +191,12 @@ public final class DesktopBackend implements Backend {
   }
 
   /** Does the work with the window to itself, starting the app if need be. */
-  private <T> T visit(
-      App app,
+  private <T> T inSession(
+      PerplexityApp app,
       Events events,
       StopSignal stop,
       Duration queueLimit,
-      BiFunction<Visit, Flow, T> work) {
+      BiFunction<AppSession, AppDriver, T> work) {
     MacOs os = mac();
     Labels labels = new Labels(app, os.host());
     return onPlatformThread(
@@ -199,13 +205,15 @@ public final class DesktopBackend implements Backend {
           os.requireGrant();
           try (WindowLock lock =
               WindowLock.take(os.host(), events, stop, os.host().ticker().in(queueLimit))) {
-            Clipboard.recover(os.frameworks(), Overlap::same);
+            Clipboard.recover(os.frameworks(), TextOverlap::same);
             os.requireUnlocked();
-            Window window = new Window(os, app, labels, patience, launch(app, events, stop), stop);
+            AppWindow window =
+                new AppWindow(os, app, labels, timeouts, launch(app, events, stop), stop);
             window.reveal();
-            Visit visit = new Visit(os, app, labels, patience, window, lock, events, stop);
+            AppSession session =
+                new AppSession(os, app, labels, timeouts, window, lock, events, stop);
             return work.apply(
-                visit, app.isLegacy() ? new LegacyFlow(visit) : new CurrentFlow(visit));
+                session, app.isLegacy() ? new LegacyDriver(session) : new CurrentDriver(session));
           }
         });
   }
@@ -229,8 +237,8 @@ public final class DesktopBackend implements Backend {
     }
   }
 
-  private ProcessHandle launch(App app, Events events, StopSignal stop) {
-    Running known = running;
+  private ProcessHandle launch(PerplexityApp app, Events events, StopSignal stop) {
+    AppProcess known = running;
     if (known != null && known.app().equals(app) && known.process().isAlive()) {
       return known.process();
     }
@@ -238,7 +246,7 @@ public final class DesktopBackend implements Backend {
     if (process.isEmpty()) {
       events.progress("Starting the Perplexity app");
       app.bundle().open(mac());
-      Deadline started = mac().host().ticker().in(patience.launch());
+      Deadline started = mac().host().ticker().in(timeouts.launch());
       while (process.isEmpty()) {
         if (started.passed()) {
           throw Failure.setup("The Perplexity app did not start.", "Open it once yourself.");
@@ -247,33 +255,40 @@ public final class DesktopBackend implements Backend {
         process = app.bundle().process();
       }
     }
-    running = new Running(app, process.get());
+    running = new AppProcess(app, process.get());
     return process.get();
   }
 
   @Override
   public Map<String, String> status() {
-    return new Inspection(mac(), patience).status();
+    return new AppStatus(mac(), timeouts).status();
   }
 
   @Override
   public Map<String, String> quota() {
     return onMac
-        ? App.find(mac()).map(app -> new Preferences(mac(), app).quota()).orElse(Map.of())
+        ? PerplexityApp.find(mac())
+            .map(app -> new AppPreferences(mac(), app).quota())
+            .orElse(Map.of())
         : Map.of();
   }
 
   @Override
   public List<Choice> models() {
     // The question ahead in the queue may be research, and an MCP client would give up first.
-    Duration limit = patience.launch().multipliedBy(3).dividedBy(2);
-    return visit(
-        App.require(mac()), Events.NONE, new StopSignal(), limit, (_, flow) -> flow.models());
+    Duration limit = timeouts.launch().multipliedBy(3).dividedBy(2);
+    return inSession(
+        PerplexityApp.require(mac()),
+        Events.NONE,
+        new StopSignal(),
+        limit,
+        (_, driver) -> driver.models());
   }
 
   @Override
   public List<Choice> sources() {
-    String remark = App.require(mac()).isLegacy() ? "" : "if the app shows a menu of sources";
+    String remark =
+        PerplexityApp.require(mac()).isLegacy() ? "" : "if the app shows a menu of sources";
     return Stream.of("Web", "Academic", "Finance", "Social")
         .map(label -> new Choice(label.toLowerCase(Locale.ROOT), label, remark))
         .toList();
@@ -282,7 +297,7 @@ public final class DesktopBackend implements Backend {
   @Override
   public List<Check> diagnose() {
     return onMac
-        ? new Inspection(mac(), patience).diagnose()
+        ? new AppStatus(mac(), timeouts).diagnose()
         : List.of(Check.untested("desktop app", "needs macOS"));
   }
 

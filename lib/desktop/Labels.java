@@ -27,7 +27,7 @@ final class Labels {
   private final Map<Label, List<String>> words = new EnumMap<>(Label.class);
   private final Path override;
 
-  Labels(App app, Host host) {
+  Labels(PerplexityApp app, Host host) {
     String name = app.name() + ".json";
     try (InputStream in = Objects.requireNonNull(Labels.class.getResourceAsStream(name))) {
       Json.parse(in.readAllBytes())

@@ -10,18 +10,18 @@ import lib.mac.Element;
 
 /** The legacy app's model popover. No row shows as selected, so a preference has to confirm it. */
 final class LegacyModels {
-  private final Visit visit;
-  private final Window window;
+  private final AppSession session;
+  private final AppWindow window;
 
-  LegacyModels(Visit visit) {
-    this.visit = visit;
-    window = visit.window;
+  LegacyModels(AppSession session) {
+    this.session = session;
+    window = session.window;
   }
 
   /** The selected model, by the app's own id unless that is known to mean Best. */
   String selected() {
-    String id = visit.preferences.model().orElse(Preferences.UNKNOWN);
-    return visit.labels.match(Label.BEST_ID, id) ? "Best" : id;
+    String id = session.preferences.model().orElse(AppPreferences.UNKNOWN);
+    return session.labels.match(Label.BEST_ID, id) ? "Best" : id;
   }
 
   List<Choice> list() {
@@ -40,7 +40,7 @@ final class LegacyModels {
       String name = ModelNames.match(typed, choices).label();
       Optional<String> usual = named(before, choices);
       if (!usual.equals(Optional.of(name))) {
-        visit.afterwards(
+        session.afterwards(
             "model",
             () -> selected().equals(before) || (usual.isPresent() && putBack(usual.get(), before)));
       }
@@ -51,10 +51,10 @@ final class LegacyModels {
         return name;
       }
       if (named(now, choices).isPresent() || window.read(s -> s.popup().isPresent())) {
-        throw Trouble.cannot(
+        throw AppFailures.cannot(
             "The app did not switch to " + name + ", which may be above your plan.");
       }
-      visit.notes.add(
+      session.notes.add(
           name + " was chosen, but the app confirms no more than the model id \"" + now + "\".");
       return now;
     } finally {
@@ -74,35 +74,35 @@ final class LegacyModels {
 
   private void pick(String name) {
     if (!window.press(s -> rows(s).stream().filter(row -> name(row).equals(name)).findFirst())) {
-      throw Trouble.layout("its model menu closed by itself");
+      throw AppFailures.layout("its model menu closed by itself");
     }
   }
 
   private List<Choice> open() {
     if (!window.press(screen -> screen.button(Label.MODEL_PICKER))) {
-      throw Trouble.layout("it has no model picker");
+      throw AppFailures.layout("it has no model picker");
     }
     return window
         .await(
-            visit.patience.step(),
+            session.timeouts.step(),
             screen ->
                 Optional.of(rows(screen).stream().map(this::choice).toList())
                     .filter(choices -> !choices.isEmpty()))
-        .orElseThrow(() -> Trouble.layout("its model picker lists no models"));
+        .orElseThrow(() -> AppFailures.layout("its model picker lists no models"));
   }
 
   /** Best can be asked for in English whatever the app's language. */
   private Choice choice(Element row) {
     String name = name(row);
-    return new Choice(visit.labels.match(Label.BEST, name) ? "Best" : name, name, "");
+    return new Choice(session.labels.match(Label.BEST, name) ? "Best" : name, name, "");
   }
 
-  private static List<Element> rows(Screen screen) {
+  private static List<Element> rows(ScreenContents screen) {
     Element popup = screen.popup().orElse(null);
     return screen.all(e ->
         popup != null
             && popup.holds(e)
-            && e.is(Screen.BUTTON)
+            && e.is(ScreenContents.BUTTON)
             && !e.label().isBlank()
             && !screen.says(e, Label.DISMISS));
   }

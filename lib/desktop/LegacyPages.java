@@ -9,22 +9,23 @@ final class LegacyPages {
   /** Stands for a question or a Copy button among the rows. No paragraph is empty. */
   private static final String BOUNDARY = "";
 
-  private final Ticket ticket;
+  private final RunFingerprint fingerprint;
   private final List<String> rows = new ArrayList<>();
 
-  LegacyPages(Ticket ticket) {
-    this.ticket = ticket;
+  LegacyPages(RunFingerprint fingerprint) {
+    this.fingerprint = fingerprint;
   }
 
   /** Adds the page in view, and says whether the start of the answer has been reached. */
-  boolean addAbove(Screen screen) {
+  boolean addAbove(ScreenContents screen) {
     List<String> page = new ArrayList<>();
     for (Element element : screen.elements) {
       if (screen.isButton(element, Label.COPY)
-          || (!element.is(Screen.BUTTON)
-              && ticket.matches(Ticket.Key.QUESTION, Screen.words(element)))) {
+          || (!element.is(ScreenContents.BUTTON)
+              && fingerprint.matches(
+                  RunFingerprint.Fact.QUESTION, ScreenContents.words(element)))) {
         page.add(BOUNDARY);
-      } else if (element.is(Screen.TEXT_AREA) && !element.value().isBlank()) {
+      } else if (element.is(ScreenContents.TEXT_AREA) && !element.value().isBlank()) {
         page.add(element.value());
       }
     }

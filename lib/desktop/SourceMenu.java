@@ -22,25 +22,26 @@ import lib.mac.Element;
  * next question that names no sources.
  */
 final class SourceMenu {
-  private final Visit visit;
-  private final Window window;
+  private final AppSession session;
+  private final AppWindow window;
   private final Path usual;
 
-  SourceMenu(Visit visit) {
-    this.visit = visit;
-    window = visit.window;
-    usual = visit.mac.host().home().resolve(visit.app.name() + "-app-sources.json");
+  SourceMenu(AppSession session) {
+    this.session = session;
+    window = session.window;
+    usual = session.mac.host().home().resolve(session.app.name() + "-app-sources.json");
   }
 
-  void apply(Question question, Ticket ticket, boolean followUp) {
+  void apply(Question question, RunFingerprint fingerprint, boolean followUp) {
     Set<Source> wanted = question.sources();
     if (followUp) {
-      if (!wanted.isEmpty() && !Names.join(wanted).equals(ticket.get(Ticket.Key.SOURCES))) {
-        throw Trouble.cannot("The app cannot change the sources of a thread that has begun.");
+      if (!wanted.isEmpty()
+          && !Names.join(wanted).equals(fingerprint.get(RunFingerprint.Fact.SOURCES))) {
+        throw AppFailures.cannot("The app cannot change the sources of a thread that has begun.");
       }
     } else if (!wanted.isEmpty()) {
       set(wanted, true);
-      ticket.set(Ticket.Key.SOURCES, Names.join(wanted));
+      fingerprint.set(RunFingerprint.Fact.SOURCES, Names.join(wanted));
     } else if (Files.exists(usual)) {
       restore();
     }
@@ -53,27 +54,28 @@ final class SourceMenu {
       set(saved.isEmpty() ? Set.of(Source.WEB) : saved, false);
       Files.delete(usual);
     } catch (IOException | Failure e) {
-      visit.stop.check();
-      visit.notes.add("The app may still be limited to the sources of an earlier question.");
+      session.stop.check();
+      session.notes.add("The app may still be limited to the sources of an earlier question.");
     }
   }
 
   private void set(Set<Source> wanted, boolean remember) {
     if (!window.press(this::opener)) {
-      throw Trouble.cannot("pplx finds no way to choose sources in this version of the app.");
+      throw AppFailures.cannot("pplx finds no way to choose sources in this version of the app.");
     }
     try {
       Map<Source, Boolean> before =
           window
-              .await(visit.patience.step(), s -> Optional.of(states(s)).filter(m -> !m.isEmpty()))
-              .orElseThrow(() -> Trouble.layout("its menu of sources has no check boxes"));
+              .await(session.timeouts.step(), s -> Optional.of(states(s)).filter(m -> !m.isEmpty()))
+              .orElseThrow(() -> AppFailures.layout("its menu of sources has no check boxes"));
       if (!before.keySet().containsAll(wanted)) {
-        throw Trouble.cannot("The app's only sources are: " + Names.join(before.keySet()) + ".");
+        throw AppFailures.cannot(
+            "The app's only sources are: " + Names.join(before.keySet()) + ".");
       }
       if (remember && !checked(before).equals(wanted) && !Files.exists(usual)) {
         save(checked(before));
       }
-      // On before off, in case the app insists on at least one.
+      // Boxes are ticked before others are cleared, in case the app insists on at least one.
       wanted.stream()
           .filter(source -> !checked(before).contains(source))
           .forEach(source -> toggle(source, true));
@@ -81,7 +83,7 @@ final class SourceMenu {
           .filter(source -> !wanted.contains(source))
           .forEach(source -> toggle(source, false));
       if (!window.until(screen -> checked(states(screen)).equals(wanted))) {
-        throw Trouble.cannot(
+        throw AppFailures.cannot(
             "The app would not keep exactly these sources: " + Names.join(wanted) + ".");
       }
     } finally {
@@ -89,8 +91,8 @@ final class SourceMenu {
     }
   }
 
-  private Optional<Element> opener(Screen screen) {
-    return visit.app.isLegacy()
+  private Optional<Element> opener(ScreenContents screen) {
+    return session.app.isLegacy()
         ? screen.button(Label.SOURCE_PICKER)
         : screen.composerControls().stream()
             .filter(e -> screen.isButton(e, Label.SOURCE_PICKER))
@@ -101,7 +103,7 @@ final class SourceMenu {
     window.press(screen -> box(screen, source));
     if (!window.until(
         screen -> box(screen, source).filter(b -> screen.isOn(b) == on).isPresent())) {
-      throw Trouble.cannot("The app would not turn " + source + (on ? " on." : " off."));
+      throw AppFailures.cannot("The app would not turn " + source + (on ? " on." : " off."));
     }
   }
 
@@ -109,16 +111,16 @@ final class SourceMenu {
     try {
       Disk.write(usual, Json.bytes(Json.object("version", 1, "sources", Names.join(sources))));
     } catch (IOException e) {
-      visit.notes.add("The app will stay on these sources, as " + usual + " cannot be written.");
+      session.notes.add("The app will stay on these sources, as " + usual + " cannot be written.");
     }
   }
 
-  private static Optional<Element> box(Screen screen, Source source) {
+  private static Optional<Element> box(ScreenContents screen, Source source) {
     Label label = Label.valueOf(source.name());
     return screen.all(e -> e.is("AXCheckBox") && screen.says(e, label)).stream().findFirst();
   }
 
-  private static Map<Source, Boolean> states(Screen screen) {
+  private static Map<Source, Boolean> states(ScreenContents screen) {
     Map<Source, Boolean> states = new TreeMap<>();
     for (Source source : Source.values()) {
       box(screen, source).ifPresent(box -> states.put(source, screen.isOn(box)));

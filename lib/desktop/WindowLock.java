@@ -76,7 +76,10 @@ final class WindowLock implements AutoCloseable {
     }
   }
 
-  /** Waits without leaving the line, so that questions are asked in the order they came. */
+  /**
+   * Blocks on the fair semaphore rather than polling, so that questions are asked in the order they
+   * came.
+   */
   private static void awaitThreads(Semaphore threads, StopSignal stop, Deadline limit) {
     try (StopSignal.Registration _ = stop.onRequest(Thread.currentThread()::interrupt)) {
       if (!threads.tryAcquire(limit.left().toNanos(), TimeUnit.NANOSECONDS)) {

@@ -66,7 +66,7 @@ public final class Caffeinate {
     return print().exitCode() == 0;
   }
 
-  /** Our own job only: some other program's {@code caffeinate} may end at any moment. */
+  /** Whether our own job runs. Another program's {@code caffeinate} may end at any moment. */
   public boolean isRunning() {
     Subprocess job = print();
     // Apple promises nothing about this output, and launchd keeps a loaded job alive.

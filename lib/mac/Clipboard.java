@@ -33,7 +33,7 @@ public final class Clipboard {
   private static final Object IN_USE = new Object();
 
   /** What became of the user's content. */
-  public enum Outcome {
+  public enum ContentFate {
     /** It is on the clipboard, unless the user has copied something newer. */
     KEPT,
     /** It could not be put back. */
@@ -45,7 +45,7 @@ public final class Clipboard {
   }
 
   /** What a loan gave. The text is empty when nothing was copied. */
-  public record Loan(String text, Outcome outcome) {}
+  public record Loan(String text, ContentFate outcome) {}
 
   private Clipboard() {}
 
@@ -59,14 +59,14 @@ public final class Clipboard {
   public static Loan borrow(Frameworks frameworks, Duration wait, String expected, Runnable copy) {
     synchronized (IN_USE) {
       try (StopSignal.Registration _ = Shutdown.onExit(Clipboard::awaitReturn);
-          Refs refs = new Refs(frameworks)) {
+          NativeRefs refs = new NativeRefs(frameworks)) {
         Pasteboard board = Pasteboard.open(frameworks, refs, Pasteboard.CLIPBOARD).orElse(null);
         if (board == null || Shutdown.hasBegun()) {
-          return new Loan("", Outcome.UNREADABLE);
+          return new Loan("", ContentFate.UNREADABLE);
         }
         List<Map<String, byte[]>> saved = board.read(_ -> true).orElse(null);
         if (saved == null || saved.stream().anyMatch(Map::isEmpty)) {
-          return new Loan("", board.sawPassword() ? Outcome.PASSWORD : Outcome.UNREADABLE);
+          return new Loan("", board.sawPassword() ? ContentFate.PASSWORD : ContentFate.UNREADABLE);
         }
         List<Map<String, byte[]>> kept = new ArrayList<>(saved);
         kept.add(Map.of(EXPECTED, expected.getBytes(UTF_8)));
@@ -74,7 +74,7 @@ public final class Clipboard {
         try {
           backup.ifPresent(other -> other.write(kept));
           return board.changed()
-              ? new Loan("", Outcome.UNREADABLE)
+              ? new Loan("", ContentFate.UNREADABLE)
               : lend(board, saved, wait, copy);
         } finally {
           backup.ifPresent(other -> other.write(List.of()));
@@ -92,7 +92,7 @@ public final class Clipboard {
    */
   public static void recover(Frameworks frameworks, BiPredicate<String, String> isSame) {
     synchronized (IN_USE) {
-      try (Refs refs = new Refs(frameworks)) {
+      try (NativeRefs refs = new NativeRefs(frameworks)) {
         Pasteboard backup = Pasteboard.open(frameworks, refs, BACKUP).orElse(null);
         List<Map<String, byte[]>> kept =
             backup == null ? List.of() : backup.read(_ -> true).orElse(List.of());
@@ -141,7 +141,7 @@ public final class Clipboard {
         restored = board.write(saved);
       }
     }
-    return new Loan(text, restored ? Outcome.KEPT : Outcome.LOST);
+    return new Loan(text, restored ? ContentFate.KEPT : ContentFate.LOST);
   }
 
   /** What the user copied since is newer than what was saved, and stays. */

@@ -9,7 +9,9 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A part of an app's interface as one {@link Snapshot} saw it. What it lacks reads as empty. */
+/**
+ * A part of an app's interface as one {@link TreeSnapshot} saw it. What it lacks reads as empty.
+ */
 public final class Element {
   /** Deeper than any real window. */
   public static final int MAX_DEPTH = 64;
@@ -35,14 +37,14 @@ public final class Element {
   }
 
   final Pointer ref;
-  private final Snapshot snapshot;
+  private final TreeSnapshot snapshot;
   private final @Nullable Element parent;
   private final int depth;
   private final Map<Attribute, String> texts = new EnumMap<>(Attribute.class);
   private @Nullable List<Pointer> slots;
   private @Nullable List<Element> children;
 
-  Element(Snapshot snapshot, Pointer ref, @Nullable Element parent) {
+  Element(TreeSnapshot snapshot, Pointer ref, @Nullable Element parent) {
     this.snapshot = snapshot;
     this.ref = ref;
     this.parent = parent;
@@ -141,7 +143,7 @@ public final class Element {
   }
 
   public List<String> actions() {
-    Refs refs = snapshot.refs;
+    NativeRefs refs = snapshot.refs;
     Pointer names =
         refs.copy(out -> snapshot.frameworks.services.AXUIElementCopyActionNames(ref, out)).value();
     return refs.items(names).stream().map(refs::text).toList();
@@ -156,7 +158,7 @@ public final class Element {
     perform("AXPress");
   }
 
-  /** Like {@link #perform}, it may do nothing. */
+  /** Sets the value. The app may ignore that, so the caller must read it back. */
   public void write(String text) {
     snapshot.frameworks.services.AXUIElementSetAttributeValue(
         ref, snapshot.refs.string(Attribute.VALUE.key), snapshot.refs.string(text));

@@ -46,7 +46,7 @@ public final class Frameworks {
     dataType = core.CFDataGetTypeID();
     elementType = services.AXUIElementGetTypeID();
     valueType = services.AXValueGetTypeID();
-    try (Refs refs = new Refs(this)) {
+    try (NativeRefs refs = new NativeRefs(this)) {
       // Set on this element, the limit covers every call that the process makes.
       services.AXUIElementSetMessagingTimeout(
           refs.created(services.AXUIElementCreateSystemWide()), REPLY_LIMIT_SECONDS);
@@ -69,7 +69,7 @@ public final class Frameworks {
 
   /** Empty when this process has no graphical session to ask. */
   public Optional<Boolean> isScreenLocked() {
-    try (Refs refs = new Refs(this)) {
+    try (NativeRefs refs = new NativeRefs(this)) {
       Pointer session = refs.own(graphics.CGSessionCopyCurrentDictionary());
       if (session == null) {
         return Optional.empty();
@@ -96,7 +96,7 @@ public final class Frameworks {
 
   /** One preference that holds data or a string; no bytes when it is not set. */
   byte[] preference(String domain, String key) {
-    try (Refs refs = new Refs(this)) {
+    try (NativeRefs refs = new NativeRefs(this)) {
       // Without this, a long-lived process would go on seeing the first value that it read.
       core.CFPreferencesAppSynchronize(refs.string(domain));
       return refs.bytes(
@@ -106,7 +106,7 @@ public final class Frameworks {
 
   /** Sends Escape to that process alone, whichever app is in front. */
   public void pressEscape(int pid) {
-    try (Refs refs = new Refs(this)) {
+    try (NativeRefs refs = new NativeRefs(this)) {
       for (byte down : new byte[] {1, 0}) {
         Pointer event = refs.created(graphics.CGEventCreateKeyboardEvent(null, ESCAPE, down));
         // A new event inherits whatever modifier keys the user is holding.

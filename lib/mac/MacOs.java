@@ -93,7 +93,7 @@ public final class MacOs {
     try {
       return frameworks().preference(domain, key);
     } catch (UnsatisfiedLinkError e) {
-      // Second best, since `defaults` prints data as hexadecimal and may cut it short.
+      // The fallback is `defaults`, which prints data as hexadecimal and may cut it short.
       String printed = output("defaults", "read", domain, key).strip();
       String hex = printed.replaceAll("^\\{length = \\d+, bytes = 0x|^<|[\\s>}]", "");
       return hex.length() % 2 == 0 && hex.chars().allMatch(HexFormat::isHexDigit)
@@ -102,7 +102,7 @@ public final class MacOs {
     }
   }
 
-  /** What a program tells that pplx can do without; empty if it is missing, fails or hangs. */
+  /** The output of a program that is optional; empty if it is missing, fails or hangs. */
   private String output(String program, String... arguments) {
     try {
       // A sandboxed app's preferences can sit behind a consent prompt that nobody answers.

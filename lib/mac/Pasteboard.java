@@ -37,11 +37,11 @@ public final class Pasteboard {
 
   private final Frameworks frameworks;
   private final ApplicationServices services;
-  private final Refs refs;
+  private final NativeRefs refs;
   private final Pointer board;
   private boolean sawPassword;
 
-  private Pasteboard(Frameworks frameworks, Refs refs, Pointer board) {
+  private Pasteboard(Frameworks frameworks, NativeRefs refs, Pointer board) {
     this.frameworks = frameworks;
     this.services = frameworks.services;
     this.refs = refs;
@@ -49,7 +49,7 @@ public final class Pasteboard {
   }
 
   /** Usable until {@code refs} closes. Empty where this process may not have a pasteboard. */
-  public static Optional<Pasteboard> open(Frameworks frameworks, Refs refs, String name) {
+  public static Optional<Pasteboard> open(Frameworks frameworks, NativeRefs refs, String name) {
     if (isStuck(frameworks)) {
       return Optional.empty();
     }
@@ -138,7 +138,7 @@ public final class Pasteboard {
    * So it runs on another thread, with references of its own that stay valid if it is left behind.
    */
   private Future<Map<String, byte[]>> fetch(@Nullable Pointer item, List<String> flavours) {
-    Refs own = new Refs(frameworks);
+    NativeRefs own = new NativeRefs(frameworks);
     own.own(frameworks.core.CFRetain(board));
     return Threads.start(() -> {
       try (own) {

@@ -1,7 +1,7 @@
 //DEPS net.java.dev.jna:jna:5.19.1
 //SOURCES ../host/package-info.java
+//SOURCES AppBundle.java
 //SOURCES ApplicationServices.java
-//SOURCES Bundle.java
 //SOURCES Caffeinate.java
 //SOURCES Clipboard.java
 //SOURCES CoreFoundation.java
@@ -9,10 +9,10 @@
 //SOURCES Element.java
 //SOURCES Frameworks.java
 //SOURCES MacOs.java
+//SOURCES NativeRefs.java
 //SOURCES Pasteboard.java
-//SOURCES Refs.java
 //SOURCES ScreenLock.java
-//SOURCES Snapshot.java
+//SOURCES TreeSnapshot.java
 
 /** macOS itself: Accessibility, the clipboard, preferences, the screen lock and launchd. */
 @NullMarked

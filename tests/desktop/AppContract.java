@@ -27,8 +27,8 @@ import lib.core.Mode;
 import lib.core.Question;
 import lib.core.Source;
 import lib.core.StopSignal;
+import lib.desktop.AppTimeouts;
 import lib.desktop.DesktopBackend;
-import lib.desktop.Patience;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -44,8 +44,8 @@ import tests.support.Sandbox;
 /** What holds for both apps. Every test ends by checking the clipboard, and that nothing leaked. */
 abstract class AppContract<A extends StandInApp> extends BackendContract {
   /** The stand-in shows each change at once, so short limits only shorten the failures. */
-  static final Patience QUICK =
-      new Patience(
+  static final AppTimeouts QUICK =
+      new AppTimeouts(
           Duration.ofMillis(100),
           Duration.ofMillis(400),
           Duration.ZERO,
@@ -240,7 +240,7 @@ abstract class AppContract<A extends StandInApp> extends BackendContract {
     backend =
         new DesktopBackend(
             app.os(),
-            new Patience(
+            new AppTimeouts(
                 QUICK.step(), QUICK.launch(), Duration.ZERO, Duration.ZERO, QUICK.silence()));
     for (int i = 0; i < 200; i++) {
       assertEquals("The answer to “q” is number " + i + ".[1]", ask("q").text());
@@ -254,9 +254,9 @@ abstract class AppContract<A extends StandInApp> extends BackendContract {
     backend =
         new DesktopBackend(
             app.os(),
-            new Patience(
-                Patience.USUAL.step(),
-                Patience.USUAL.launch(),
+            new AppTimeouts(
+                AppTimeouts.USUAL.step(),
+                AppTimeouts.USUAL.launch(),
                 Duration.ZERO,
                 Duration.ZERO,
                 QUICK.silence()));

@@ -16,9 +16,9 @@ import lib.core.Mode;
 import lib.core.Question;
 import lib.core.Source;
 import lib.core.StopSignal;
+import lib.desktop.AppTimeouts;
 import lib.desktop.DesktopBackend;
-import lib.desktop.Dump;
-import lib.desktop.Patience;
+import lib.desktop.TreeDump;
 import lib.host.Json;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -137,7 +137,8 @@ class CurrentAppTest extends AppContract<CurrentApp> {
     app.faults.add(Fault.COPY_WITHOUT_SOURCES);
     app.willAnswer("A claim.[1]", URLS);
     var answer = ask("q");
-    assertEquals("A claim.[?1]", answer.text());
+    assertEquals("A claim.[1]", answer.text());
+    assertEquals(2, answer.citations().getFirst().index());
     assertEquals(URLS.getFirst(), answer.citations().getFirst().url());
     assertEquals("", app.menu);
   }
@@ -183,11 +184,11 @@ class CurrentAppTest extends AppContract<CurrentApp> {
 
   @Test
   void printedLabelsAreValidOverrideThatCannotForgetCreditModes() {
-    var builtIn = Dump.labels(app.os());
+    var builtIn = TreeDump.labels(app.os());
     var edited = new HashMap<>(builtIn);
     edited.put("credit_modes", List.of());
     sandbox.write("state/labels/current.json", Json.pretty(edited));
-    assertEquals(builtIn, Dump.labels(app.os()));
+    assertEquals(builtIn, TreeDump.labels(app.os()));
   }
 
   @Test
@@ -350,7 +351,7 @@ class CurrentAppTest extends AppContract<CurrentApp> {
     backend =
         new DesktopBackend(
             app.os(),
-            new Patience(
+            new AppTimeouts(
                 QUICK.step(),
                 QUICK.launch(),
                 Duration.ZERO,

@@ -17,7 +17,7 @@ import lib.core.Failure;
 import lib.core.Question;
 import lib.core.StopSignal;
 import lib.desktop.DesktopBackend;
-import lib.desktop.Dump;
+import lib.desktop.TreeDump;
 import lib.host.Host;
 import lib.host.Json;
 import org.junit.jupiter.api.Test;
@@ -83,14 +83,14 @@ class InstallationTest {
       app.composer = "secret draft";
       app.sendLabel = "paper-plane";
       app.show(app.threads.getFirst());
-      var tree = Dump.read(app.os(), 30, false);
-      for (var hidden : List.of(Dump.outline(tree), Json.write(tree))) {
+      var tree = TreeDump.read(app.os(), 30, false);
+      for (var hidden : List.of(TreeDump.outline(tree), Json.write(tree))) {
         Stream.of("secret", "private", "Ada")
             .forEach(word -> assertFalse(hidden.contains(word), hidden));
         Stream.of("New Session", "paper-plane", "<6 characters>")
             .forEach(word -> assertTrue(hidden.contains(word), hidden));
       }
-      var full = Dump.outline(Dump.read(app.os(), 30, true));
+      var full = TreeDump.outline(TreeDump.read(app.os(), 30, true));
       assertTrue(
           full.contains(
               "        AXButton description=\"Search\" value=\"On\" actions=[\"AXPress\"]\n"),
@@ -103,19 +103,20 @@ class InstallationTest {
   void dumpIsBoundedInDepthAndEndsOnLoops() throws IOException {
     try (var app = StandInApp.legacy(new Sandbox(folder))) {
       assertTrue(
-          Dump.outline(Dump.read(app.os(), 1, false))
+          TreeDump.outline(TreeDump.read(app.os(), 1, false))
               .endsWith("AXStandardWindow\" children_left_out=1\n"));
       app.cyclic = true;
       assertTrue(
-          Dump.outline(Dump.read(app.os(), 63, false)).contains("AXStandardWindow\" cycle=true"));
+          TreeDump.outline(TreeDump.read(app.os(), 63, false))
+              .contains("AXStandardWindow\" cycle=true"));
       app.hasDisplay = false;
       assertTrue(
-          Dump.outline(Dump.read(app.os(), 63, false))
+          TreeDump.outline(TreeDump.read(app.os(), 63, false))
               .endsWith("\nAXApplication\n  AXApplication cycle=true\n"));
       app.quit();
       assertEquals(
           "The Perplexity app is not running.",
-          assertThrows(Failure.class, () -> Dump.read(app.os(), 5, false)).getMessage());
+          assertThrows(Failure.class, () -> TreeDump.read(app.os(), 5, false)).getMessage());
     }
   }
 }

@@ -12,8 +12,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import lib.desktop.AppTimeouts;
 import lib.desktop.DesktopBackend;
-import lib.desktop.Patience;
 import tests.mac.Part;
 import tests.mac.StandInMac;
 import tests.support.Sandbox;
@@ -202,7 +202,7 @@ public abstract class StandInApp extends StandInMac {
 
   /** The backend with the waits that users get. */
   public DesktopBackend backend() {
-    return new DesktopBackend(os(), Patience.USUAL);
+    return new DesktopBackend(os(), AppTimeouts.USUAL);
   }
 
   /** The next answer, in which {@code [n]} means the n-th URL. */

@@ -14,9 +14,9 @@ import java.util.Optional;
 import lib.core.Failure;
 import lib.mac.Clipboard;
 import lib.mac.MacOs;
+import lib.mac.NativeRefs;
 import lib.mac.Pasteboard;
-import lib.mac.Refs;
-import lib.mac.Snapshot;
+import lib.mac.TreeSnapshot;
 import org.junit.jupiter.api.Test;
 
 /** Holds for the real frameworks and for the stand-in alike. It needs no account and no grant. */
@@ -29,7 +29,7 @@ abstract class BindingsContract {
   @Test
   void stringsArraysAndDataSurviveTheRoundTrip() {
     var texts = List.of("", "plain", "naïve 東京 😀", "half \ud83d", "a\0b", "x".repeat(100_000));
-    try (var refs = new Refs(os().frameworks())) {
+    try (var refs = new NativeRefs(os().frameworks())) {
       assertEquals(texts, refs.items(refs.array(texts)).stream().map(refs::text).toList());
       assertEquals("[0, -1, 7]", Arrays.toString(refs.bytes(refs.data(new byte[] {0, -1, 7}))));
       assertEquals(0, refs.bytes(refs.data(new byte[0])).length);
@@ -49,7 +49,7 @@ abstract class BindingsContract {
                 "org.example.private",
                 new byte[] {0, -1}),
             Map.of("org.example.second", new byte[] {9}));
-    try (var refs = new Refs(frameworks)) {
+    try (var refs = new NativeRefs(frameworks)) {
       var board = Pasteboard.open(frameworks, refs, Pasteboard.CLIPBOARD).orElseThrow();
       var developers = board.read(_ -> true).orElseThrow();
       try {
@@ -58,7 +58,7 @@ abstract class BindingsContract {
           var loan =
               Clipboard.borrow(
                   frameworks, Duration.ofSeconds(20), "", () -> copyElsewhere("東京 😀"));
-          assertEquals(new Clipboard.Loan("東京 😀", Clipboard.Outcome.KEPT), loan);
+          assertEquals(new Clipboard.Loan("東京 😀", Clipboard.ContentFate.KEPT), loan);
           // macOS may offer further flavours of the text.
           var after = board.read(type -> items.stream().anyMatch(item -> item.containsKey(type)));
           assertEquals(comparable(content), comparable(after.orElseThrow()));
@@ -92,7 +92,7 @@ abstract class BindingsContract {
   @Test
   void processThatIsNoAppHasNoWindowsOrTheGrantIsMissing() {
     var os = os();
-    try (var snapshot = new Snapshot(os, (int) ProcessHandle.current().pid())) {
+    try (var snapshot = new TreeSnapshot(os, (int) ProcessHandle.current().pid())) {
       assertEquals(List.of(), snapshot.windows());
       assertFalse(snapshot.application().isCycle());
     } catch (Failure failure) {

@@ -22,7 +22,7 @@ import lib.core.Failure;
 import lib.host.Host;
 import lib.mac.Clipboard;
 import lib.mac.MacOs;
-import lib.mac.Snapshot;
+import lib.mac.TreeSnapshot;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -108,7 +108,7 @@ class BindingsTest extends BindingsContract {
 
   @Test
   void referencesAreCountedAndCannotBeUsedAfterRelease() {
-    var snapshot = new Snapshot(os(), 1);
+    var snapshot = new TreeSnapshot(os(), 1);
     assertTrue(mac.liveObjects() > 0);
     snapshot.close();
     snapshot.close();

@@ -13,7 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
-import lib.cli.mac.Unattended;
+import lib.cli.mac.CaffeinateSteps;
 import lib.core.Failure;
 import lib.host.Json;
 import lib.host.Terminal;
@@ -47,19 +47,19 @@ class CaffeinateTest {
     mac.close();
   }
 
-  private String run(boolean dryRun, String typed, Consumer<Unattended> command) {
+  private String run(boolean dryRun, String typed, Consumer<CaffeinateSteps> command) {
     var out = new ByteArrayOutputStream();
     var host = sandbox.host(new ByteArrayInputStream(typed.getBytes(UTF_8)), out, out);
-    command.accept(new Unattended(mac.os(host), dryRun));
+    command.accept(new CaffeinateSteps(mac.os(host), dryRun));
     host.out().flush();
     return out.toString(UTF_8);
   }
 
-  private String run(Consumer<Unattended> command) {
+  private String run(Consumer<CaffeinateSteps> command) {
     return run(false, "", command);
   }
 
-  private String failure(Consumer<Unattended> command) {
+  private String failure(Consumer<CaffeinateSteps> command) {
     return assertThrows(Failure.class, () -> run(command)).getMessage();
   }
 
@@ -74,8 +74,8 @@ class CaffeinateTest {
         Json.object(
             "installed", true, "running", true, "screen_lock", "off", "saved_screen_lock", setting),
         Json.parse(run(steps -> steps.status(true))).value());
-    run(Unattended::remove);
-    assertTrue(run(Unattended::remove).contains("not installed"));
+    run(CaffeinateSteps::remove);
+    assertTrue(run(CaffeinateSteps::remove).contains("not installed"));
     assertEquals(
         List.of(setting, false, false, 2),
         List.of(
@@ -98,7 +98,7 @@ class CaffeinateTest {
     assertTrue(run(true, "y\n", steps -> steps.setUp(true)).contains("Would turn it off"));
     assertFalse(Files.exists(plist) || Files.exists(sandbox.home()) || system.agentLoaded);
     run(steps -> steps.setUp(true));
-    assertTrue(run(true, "", Unattended::remove).contains("back to on, after 300 s"));
+    assertTrue(run(true, "", CaffeinateSteps::remove).contains("back to on, after 300 s"));
     assertTrue(Files.exists(plist) && system.agentLoaded && system.screenLock.equals("off"));
   }
 
@@ -109,9 +109,9 @@ class CaffeinateTest {
     system.passwordAccepted = true;
     run(steps -> steps.setUp(true));
     system.passwordAccepted = false;
-    assertEquals("The screen lock is still off.", failure(Unattended::remove));
+    assertEquals("The screen lock is still off.", failure(CaffeinateSteps::remove));
     system.passwordAccepted = true;
-    run(Unattended::remove);
+    run(CaffeinateSteps::remove);
     assertEquals("300", system.screenLock);
   }
 
@@ -119,11 +119,11 @@ class CaffeinateTest {
   void lockThatTheUserSetIsLeftAlone() {
     run(steps -> steps.setUp(true));
     system.screenLock = "5";
-    run(Unattended::remove);
+    run(CaffeinateSteps::remove);
     assertEquals("5", system.screenLock);
     system.screenLock = "off";
     run(steps -> steps.setUp(true));
-    assertTrue(run(Unattended::remove).contains("no record"));
+    assertTrue(run(CaffeinateSteps::remove).contains("no record"));
     assertEquals(List.of("off", 1), List.of(system.screenLock, system.passwordPrompts));
   }
 
@@ -131,7 +131,7 @@ class CaffeinateTest {
   void damagedRecordIsNeverPassedOn() {
     system.screenLock = "off";
     sandbox.write("state/screen-lock.json", "{\"screen_lock\": \"-help\"}");
-    assertTrue(failure(Unattended::remove).contains("no longer says"));
+    assertTrue(failure(CaffeinateSteps::remove).contains("no longer says"));
   }
 
   @Test
@@ -148,7 +148,7 @@ class CaffeinateTest {
     system.guiLogin = false;
     assertTrue(failure(steps -> steps.setUp(false)).contains("nobody is logged in"));
     assertTrue(Files.exists(plist));
-    run(Unattended::remove);
+    run(CaffeinateSteps::remove);
     assertFalse(Files.exists(plist));
   }
 }

@@ -14,46 +14,46 @@ public abstract class CaffeinateCommand extends Action {
 
   @Override
   protected final void run(Context context) {
-    run(new Unattended(MacOs.local(context.host(), context.commandName()), dryRun));
+    run(new CaffeinateSteps(MacOs.local(context.host(), context.commandName()), dryRun));
   }
 
-  abstract void run(Unattended mac);
+  abstract void run(CaffeinateSteps mac);
 
   /** {@code caffeinate}. */
   @Command(description = "Keep an unattended Mac awake for the desktop backend.")
-  public static final class Commands extends Group {}
+  public static final class CaffeinateGroup extends Group {}
 
   /** {@code caffeinate setup}. */
   @Command(description = "Keep this Mac awake from now on, and offer to turn off its screen lock.")
-  public static final class Setup extends CaffeinateCommand {
+  public static final class CaffeinateSetup extends CaffeinateCommand {
     @Option(
         names = "--disable-screen-lock",
         description = "Turn off the screen lock without asking. macOS still wants your password.")
     boolean disableLock;
 
     @Override
-    void run(Unattended mac) {
+    void run(CaffeinateSteps mac) {
       mac.setUp(disableLock);
     }
   }
 
   /** {@code caffeinate remove}. */
   @Command(description = "Let this Mac sleep again, and put its screen lock back as it was.")
-  public static final class Remove extends CaffeinateCommand {
+  public static final class CaffeinateRemove extends CaffeinateCommand {
     @Override
-    void run(Unattended mac) {
+    void run(CaffeinateSteps mac) {
       mac.remove();
     }
   }
 
   /** {@code caffeinate status}. */
   @Command(description = "Show whether this Mac is kept awake, and how its screen lock is set.")
-  public static final class Status extends CaffeinateCommand {
+  public static final class CaffeinateStatus extends CaffeinateCommand {
     @Option(names = "--json", description = "Print JSON.")
     boolean json;
 
     @Override
-    void run(Unattended mac) {
+    void run(CaffeinateSteps mac) {
       mac.status(json);
     }
   }

@@ -4,7 +4,7 @@ import java.util.Map;
 import lib.cli.Action;
 import lib.cli.Context;
 import lib.core.Failure;
-import lib.desktop.Dump;
+import lib.desktop.TreeDump;
 import lib.host.Json;
 import lib.mac.Element;
 import lib.mac.MacOs;
@@ -42,10 +42,10 @@ public final class DumpCommand extends Action {
     }
     MacOs mac = MacOs.local(context.host(), context.commandName());
     if (labels) {
-      context.print(Json.pretty(Dump.labels(mac)));
+      context.print(Json.pretty(TreeDump.labels(mac)));
     } else {
-      Map<String, Object> tree = Dump.read(mac, depth, full);
-      context.print(json ? Json.pretty(tree) : Dump.outline(tree).stripTrailing());
+      Map<String, Object> tree = TreeDump.read(mac, depth, full);
+      context.print(json ? Json.pretty(tree) : TreeDump.outline(tree).stripTrailing());
     }
   }
 }

@@ -18,8 +18,8 @@ public final class Mac {
     return List.of(
         dump(),
         caffeinate(),
-        CommandTree.of("setup-caffeinate", CaffeinateCommand.Setup.class),
-        CommandTree.of("remove-caffeinate", CaffeinateCommand.Remove.class));
+        CommandTree.of("setup-caffeinate", CaffeinateCommand.CaffeinateSetup.class),
+        CommandTree.of("remove-caffeinate", CaffeinateCommand.CaffeinateRemove.class));
   }
 
   public static CommandTree dump() {
@@ -29,9 +29,9 @@ public final class Mac {
   public static CommandTree caffeinate() {
     return CommandTree.of(
         "caffeinate",
-        CaffeinateCommand.Commands.class,
-        CommandTree.of("setup", CaffeinateCommand.Setup.class),
-        CommandTree.of("remove", CaffeinateCommand.Remove.class),
-        CommandTree.of("status", CaffeinateCommand.Status.class));
+        CaffeinateCommand.CaffeinateGroup.class,
+        CommandTree.of("setup", CaffeinateCommand.CaffeinateSetup.class),
+        CommandTree.of("remove", CaffeinateCommand.CaffeinateRemove.class),
+        CommandTree.of("status", CaffeinateCommand.CaffeinateStatus.class));
   }
 }

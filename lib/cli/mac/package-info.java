@@ -1,9 +1,9 @@
 //SOURCES ../package-info.java
 //SOURCES ../../desktop/package-info.java
 //SOURCES CaffeinateCommand.java
+//SOURCES CaffeinateSteps.java
 //SOURCES DumpCommand.java
 //SOURCES Mac.java
-//SOURCES Unattended.java
 
 /** The Mac app backend and its commands. */
 @NullMarked

@@ -10,27 +10,27 @@ import lib.core.StopSignal;
 import lib.mac.MacOs;
 
 /** What can be told about the app and the Mac without starting or pressing anything. */
-final class Inspection {
+final class AppStatus {
   private final MacOs mac;
-  private final Patience patience;
+  private final AppTimeouts timeouts;
 
-  Inspection(MacOs mac, Patience patience) {
+  AppStatus(MacOs mac, AppTimeouts timeouts) {
     this.mac = mac;
-    this.patience = patience;
+    this.timeouts = timeouts;
   }
 
   Map<String, String> status() {
-    App app = App.require(mac);
-    Preferences preferences = new Preferences(mac, app);
+    PerplexityApp app = PerplexityApp.require(mac);
+    AppPreferences preferences = new AppPreferences(mac, app);
     Optional<ProcessHandle> process = app.bundle().process();
     Map<String, String> status = new LinkedHashMap<>();
-    status.put("mode", preferences.mode().orElse(Preferences.UNKNOWN));
+    status.put("mode", preferences.mode().orElse(AppPreferences.UNKNOWN));
     status.put(
         "model",
         preferences
             .model()
             .or(() -> process.flatMap(p -> modelOnScreen(app, p)))
-            .orElse(Preferences.UNKNOWN));
+            .orElse(AppPreferences.UNKNOWN));
     status.put("app", app.id());
     status.put("running", process.isPresent() ? "yes" : "no");
     if (!preferences.plan().isEmpty()) {
@@ -40,9 +40,9 @@ final class Inspection {
     return status;
   }
 
-  private Optional<String> modelOnScreen(App app, ProcessHandle process) {
+  private Optional<String> modelOnScreen(PerplexityApp app, ProcessHandle process) {
     try {
-      return peek(app, process, patience).glance(s -> Optional.of(CurrentSettings.model(s)));
+      return peek(app, process, timeouts).glance(s -> Optional.of(CurrentSettings.model(s)));
     } catch (Failure e) {
       // The rest of the status needs no grant.
       return Optional.empty();
@@ -50,12 +50,12 @@ final class Inspection {
   }
 
   /** A window for looking only, which needs no lock. */
-  private Window peek(App app, ProcessHandle process, Patience limits) {
-    return new Window(mac, app, new Labels(app, mac.host()), limits, process, new StopSignal());
+  private AppWindow peek(PerplexityApp app, ProcessHandle process, AppTimeouts limits) {
+    return new AppWindow(mac, app, new Labels(app, mac.host()), limits, process, new StopSignal());
   }
 
   List<Check> diagnose() {
-    Check installed = Check.of("desktop app", () -> App.require(mac).id());
+    Check installed = Check.of("desktop app", () -> PerplexityApp.require(mac).id());
     if (installed.state() != Check.State.OK) {
       return List.of(installed);
     }
@@ -82,23 +82,23 @@ final class Inspection {
   }
 
   private Check display() {
-    App app = App.find(mac).orElse(null);
+    PerplexityApp app = PerplexityApp.find(mac).orElse(null);
     ProcessHandle process = app == null ? null : app.bundle().process().orElse(null);
     if (app == null || process == null) {
       return Check.untested("display", "the app is not running");
     }
-    Patience brief =
-        new Patience(
-            patience.step(),
-            patience.step(),
-            patience.settle(),
-            patience.still(),
-            patience.silence());
+    AppTimeouts brief =
+        new AppTimeouts(
+            timeouts.step(),
+            timeouts.step(),
+            timeouts.settle(),
+            timeouts.still(),
+            timeouts.silence());
     return Check.of(
         "display",
         () -> {
-          if (peek(app, process, brief).read(Screen::isSignedOut)) {
-            throw Trouble.signedOut();
+          if (peek(app, process, brief).read(ScreenContents::isSignedOut)) {
+            throw AppFailures.signedOut();
           }
           return "the app has a window";
         });

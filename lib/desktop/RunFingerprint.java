@@ -17,11 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What identifies a run in the app's window, in any process. The app shows no ids, so a thread is
- * known by its words; and since a handle may hold none of those, they are kept as salted digests.
+ * known by its question and answer. A handle must not hold the user's text, so those are kept as
+ * salted digests.
  */
-final class Ticket {
+final class RunFingerprint {
   /** What is recorded. */
-  enum Key {
+  enum Fact {
     APP,
     MODE,
     MODEL,
@@ -47,21 +48,22 @@ final class Ticket {
   private final String id;
   private final Map<String, String> data;
 
-  Ticket(Handle handle) {
+  RunFingerprint(Handle handle) {
     id = handle.id();
     data = new HashMap<>(handle.data());
   }
 
-  static Ticket of(App app, Question question, @Nullable Ticket earlier) {
-    Ticket ticket = new Ticket(new Handle("desktop_" + random()));
-    ticket.set(Key.APP, app.id());
-    ticket.set(Key.MODE, question.mode().toString());
-    ticket.set(Key.SALT, earlier == null ? random() : earlier.get(Key.SALT));
-    ticket.record(Key.QUESTION, question.text());
-    ticket.set(Key.FOLLOWS, earlier == null ? "" : earlier.id);
-    ticket.set(Key.TITLE, earlier == null ? ticket.get(Key.QUESTION) : earlier.get(Key.TITLE));
-    ticket.set(Key.SOURCES, earlier == null ? "" : earlier.get(Key.SOURCES));
-    return ticket;
+  static RunFingerprint of(PerplexityApp app, Question question, @Nullable RunFingerprint earlier) {
+    RunFingerprint fingerprint = new RunFingerprint(new Handle("desktop_" + random()));
+    fingerprint.set(Fact.APP, app.id());
+    fingerprint.set(Fact.MODE, question.mode().toString());
+    fingerprint.set(Fact.SALT, earlier == null ? random() : earlier.get(Fact.SALT));
+    fingerprint.record(Fact.QUESTION, question.text());
+    fingerprint.set(Fact.FOLLOWS, earlier == null ? "" : earlier.id);
+    fingerprint.set(
+        Fact.TITLE, earlier == null ? fingerprint.get(Fact.QUESTION) : earlier.get(Fact.TITLE));
+    fingerprint.set(Fact.SOURCES, earlier == null ? "" : earlier.get(Fact.SOURCES));
+    return fingerprint;
   }
 
   private static String random() {
@@ -76,53 +78,53 @@ final class Ticket {
     return id;
   }
 
-  String get(Key key) {
+  String get(Fact key) {
     return data.getOrDefault(Names.of(key), "");
   }
 
-  boolean has(Key key) {
+  boolean has(Fact key) {
     return !get(key).isEmpty();
   }
 
-  void set(Key key, String value) {
+  void set(Fact key, String value) {
     data.put(Names.of(key), value);
   }
 
   Mode mode() {
-    return Mode.parse(get(Key.MODE));
+    return Mode.parse(get(Fact.MODE));
   }
 
   int repeats() {
-    return number(Key.REPEATS);
+    return number(Fact.REPEATS);
   }
 
-  private int number(Key key) {
+  private int number(Fact key) {
     return get(key).matches("\\d{1,6}") ? Integer.parseInt(get(key)) : 0;
   }
 
   /** Keeps about a paragraph: enough to tell two answers apart, and few enough to be in view. */
   void recordEnding(String answer) {
-    int paragraph = Overlap.letters(answer.substring(answer.lastIndexOf("\n\n") + 1)).length();
-    String ending = Overlap.lastLetters(answer, Math.clamp(paragraph, 40, 400));
-    record(Key.ENDING, ending);
-    set(Key.ENDING_LENGTH, Integer.toString(ending.length()));
+    int paragraph = TextOverlap.letters(answer.substring(answer.lastIndexOf("\n\n") + 1)).length();
+    String ending = TextOverlap.lastLetters(answer, Math.clamp(paragraph, 40, 400));
+    record(Fact.ENDING, ending);
+    set(Fact.ENDING_LENGTH, Integer.toString(ending.length()));
   }
 
   boolean matchesEnding(String shown) {
-    return matches(Key.ENDING, Overlap.lastLetters(shown, number(Key.ENDING_LENGTH)));
+    return matches(Fact.ENDING, TextOverlap.lastLetters(shown, number(Fact.ENDING_LENGTH)));
   }
 
-  void record(Key key, String text) {
+  void record(Fact key, String text) {
     set(key, digest(text));
   }
 
-  boolean matches(Key key, String text) {
+  boolean matches(Fact key, String text) {
     return !text.isBlank() && digest(text).equals(get(key));
   }
 
   private String digest(String text) {
     try {
-      byte[] salted = (get(Key.SALT) + Text.oneLine(text)).getBytes(UTF_8);
+      byte[] salted = (get(Fact.SALT) + Text.oneLine(text)).getBytes(UTF_8);
       return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(salted), 0, 16);
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException(e);

@@ -10,13 +10,13 @@ import lib.host.Host;
 import lib.host.Json;
 import lib.mac.Element;
 import lib.mac.MacOs;
-import lib.mac.Snapshot;
+import lib.mac.TreeSnapshot;
 
 /**
  * The app's Accessibility tree, for working out why pplx cannot drive it. The tree holds the user's
  * questions and history, so by default only words that are known to be the app's own are shown.
  */
-public final class Dump {
+public final class TreeDump {
   private static final Pattern ICON = Pattern.compile("[a-z]{2,20}([.-][a-z]{1,20}){0,4}");
   private static final List<Element.Attribute> WORDS =
       List.of(
@@ -31,7 +31,7 @@ public final class Dump {
   private final int depth;
   private final boolean full;
 
-  private Dump(Labels labels, int depth, boolean full) {
+  private TreeDump(Labels labels, int depth, boolean full) {
     this.labels = labels;
     this.depth = depth;
     this.full = full;
@@ -39,13 +39,13 @@ public final class Dump {
 
   /** The labels in force, in the form that an override file takes. */
   public static Map<String, List<String>> labels(MacOs mac) {
-    return new Labels(App.require(mac), mac.host()).all();
+    return new Labels(PerplexityApp.require(mac), mac.host()).all();
   }
 
   /** Reads the tree and changes nothing, so it does not queue behind a question. */
   public static Map<String, Object> read(MacOs mac, int depth, boolean full) {
-    App app = App.require(mac);
-    Dump dump = new Dump(new Labels(app, mac.host()), depth, full);
+    PerplexityApp app = PerplexityApp.require(mac);
+    TreeDump dump = new TreeDump(new Labels(app, mac.host()), depth, full);
     mac.requireGrant();
     mac.requireUnlocked();
     ProcessHandle process =
@@ -54,9 +54,9 @@ public final class Dump {
             .orElseThrow(() ->
                 Failure.setup(
                     "The Perplexity app is not running.", "Open it at the page in question."));
-    try (Snapshot snapshot = new Snapshot(mac, (int) process.pid())) {
+    try (TreeSnapshot snapshot = new TreeSnapshot(mac, (int) process.pid())) {
       List<Element> windows = snapshot.windows();
-      // With no window, the application's own children are what tells why.
+      // If there is no window, the application's own children show why.
       List<Element> roots = windows.isEmpty() ? List.of(snapshot.application()) : windows;
       List<Map<String, Object>> trees = roots.stream().map(root -> dump.node(root, 1)).toList();
       if (snapshot.isSilent()) {
@@ -112,13 +112,16 @@ public final class Dump {
         : labels.knownPart(text).orElse(hidden(text));
   }
 
-  /** Icon names are what most often changes. Elsewhere a lone word may be a thread's title. */
+  /**
+   * Icon names change often, so a dump shows them. It does so only beside the composer, since
+   * elsewhere a lone word may be a private thread's title.
+   */
   private static boolean isBesideComposer(Element element) {
     Element parent = element.parent();
-    return element.is(Screen.BUTTON)
+    return element.is(ScreenContents.BUTTON)
         && parent != null
         && parent.children().size() <= 16
-        && parent.children().stream().anyMatch(e -> e.is(Screen.TEXT_AREA));
+        && parent.children().stream().anyMatch(e -> e.is(ScreenContents.TEXT_AREA));
   }
 
   private static String hidden(String text) {

@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
  * borrowed from those, such as an array's items, is good for just as long. Reading checks the type
  * first, since CoreFoundation crashes on the wrong one.
  */
-public final class Refs implements AutoCloseable {
+public final class NativeRefs implements AutoCloseable {
   /** What a Copy function gave: its error code, and the value if there was one. */
-  record Copied(int error, @Nullable Pointer value) {}
+  record CopyResult(int error, @Nullable Pointer value) {}
 
   private final Frameworks frameworks;
   private final CoreFoundation core;
@@ -27,7 +27,7 @@ public final class Refs implements AutoCloseable {
   private final Map<String, Pointer> strings = new HashMap<>();
   private boolean closed;
 
-  public Refs(Frameworks frameworks) {
+  public NativeRefs(Frameworks frameworks) {
     this.frameworks = frameworks;
     this.core = frameworks.core;
   }
@@ -44,11 +44,11 @@ public final class Refs implements AutoCloseable {
   }
 
   /** Calls a function whose result comes through its last parameter. */
-  Copied copy(ToIntFunction<PointerByReference> function) {
+  CopyResult copy(ToIntFunction<PointerByReference> function) {
     requireOpen();
     PointerByReference out = new PointerByReference();
     int error = function.applyAsInt(out);
-    return new Copied(error, error == 0 ? own(out.getValue()) : null);
+    return new CopyResult(error, error == 0 ? own(out.getValue()) : null);
   }
 
   public Pointer string(String text) {

@@ -10,16 +10,16 @@ import lib.host.Json;
 import lib.mac.MacOs;
 
 /** The few preferences of the app that pplx reads, each by its name. */
-final class Preferences {
+final class AppPreferences {
   static final String UNKNOWN = "unknown";
   private static final Map<Mode, String> ALLOWANCES =
       Map.of(
           Mode.SEARCH, "pro_search", Mode.RESEARCH, "research", Mode.COUNCIL, "agentic_research");
 
   private final MacOs mac;
-  private final App app;
+  private final PerplexityApp app;
 
-  Preferences(MacOs mac, App app) {
+  AppPreferences(MacOs mac, PerplexityApp app) {
     this.mac = mac;
     this.app = app;
   }

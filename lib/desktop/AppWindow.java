@@ -15,51 +15,52 @@ import lib.core.StopSignal;
 import lib.core.Ticker;
 import lib.mac.Element;
 import lib.mac.MacOs;
-import lib.mac.Snapshot;
+import lib.mac.TreeSnapshot;
 import org.jspecify.annotations.Nullable;
 
 /** The running app's window. No element is kept between looks, so none can go stale. */
-final class Window {
+final class AppWindow {
 
   private static final int LEAST_LOOKS = 3;
 
   private final MacOs mac;
-  private final App app;
+  private final PerplexityApp app;
   private final Labels labels;
-  private final Patience patience;
+  private final AppTimeouts timeouts;
   private final ProcessHandle process;
-  private final Set<Screen.Reach> reach = EnumSet.noneOf(Screen.Reach.class);
+  private final Set<ScreenContents.SearchScope> scope =
+      EnumSet.noneOf(ScreenContents.SearchScope.class);
   private StopSignal stop;
   private boolean tidying;
 
   /** Why a look showed nothing. */
-  private enum Blank {
+  private enum BlankReason {
     NO_WINDOW,
     NO_DISPLAY,
     NO_REPLY,
     REDRAWN
   }
 
-  private @Nullable Blank blank;
+  private @Nullable BlankReason blank;
 
-  Window(
+  AppWindow(
       MacOs mac,
-      App app,
+      PerplexityApp app,
       Labels labels,
-      Patience patience,
+      AppTimeouts timeouts,
       ProcessHandle process,
       StopSignal stop) {
     this.mac = mac;
     this.app = app;
     this.labels = labels;
-    this.patience = patience;
+    this.timeouts = timeouts;
     this.process = process;
     this.stop = stop;
   }
 
   /** Brings the window back if it was closed, and waits for it if the app is starting. */
   void reveal() {
-    try (Snapshot snapshot = new Snapshot(mac, pid())) {
+    try (TreeSnapshot snapshot = new TreeSnapshot(mac, pid())) {
       if (main(snapshot).isPresent()) {
         return;
       }
@@ -78,8 +79,8 @@ final class Window {
   }
 
   /**
-   * Runs a step of tidying up, which a request to stop must not cut short. False, without the long
-   * wait for a window, if there is none to tidy.
+   * Runs a step of tidying up, which a request to stop must not cut short. Returns false if the
+   * step fails, and waits only briefly for a window that has gone.
    */
   boolean despiteStop(BooleanSupplier step) {
     StopSignal usual = stop;
@@ -97,18 +98,19 @@ final class Window {
   }
 
   void lookHarder() {
-    reach.add(Screen.Reach.THOROUGH);
+    scope.add(ScreenContents.SearchScope.THOROUGH);
   }
 
   /** Stops skipping the sidebar if the thread turns out to be in it. True the first time. */
-  boolean widen(Screen screen) {
-    return screen.hidesThread() && reach.add(Screen.Reach.SIDEBAR);
+  boolean widen(ScreenContents screen) {
+    return screen.hidesThread() && scope.add(ScreenContents.SearchScope.SIDEBAR);
   }
 
   /** One look. Empty if there was no window, or it changed or hung while it was being read. */
-  <T> Optional<T> glance(Function<Screen, Optional<T>> probe) {
-    try (Snapshot snapshot = new Snapshot(mac, pid())) {
-      Optional<Screen> screen = main(snapshot).map(w -> new Screen(w, app, labels, reach));
+  <T> Optional<T> glance(Function<ScreenContents, Optional<T>> probe) {
+    try (TreeSnapshot snapshot = new TreeSnapshot(mac, pid())) {
+      Optional<ScreenContents> screen =
+          main(snapshot).map(w -> new ScreenContents(w, app, labels, scope));
       if (screen.isPresent() && snapshot.isWhole()) {
         blank = null;
         return probe.apply(screen.get());
@@ -116,29 +118,29 @@ final class Window {
       boolean loops =
           screen.isEmpty() && snapshot.application().children().stream().anyMatch(Element::isCycle);
       if (snapshot.isWhole()) {
-        blank = loops ? Blank.NO_DISPLAY : Blank.NO_WINDOW;
+        blank = loops ? BlankReason.NO_DISPLAY : BlankReason.NO_WINDOW;
       } else {
-        blank = snapshot.isSilent() ? Blank.NO_REPLY : Blank.REDRAWN;
+        blank = snapshot.isSilent() ? BlankReason.NO_REPLY : BlankReason.REDRAWN;
       }
       return Optional.empty();
     }
   }
 
   /** Input-method pop-ups are dialogs and can come first, as can a settings window. */
-  private static Optional<Element> main(Snapshot snapshot) {
+  private static Optional<Element> main(TreeSnapshot snapshot) {
     List<Element> windows =
         snapshot.windows().stream().filter(w -> w.is("AXWindow") && !w.is("AXDialog")).toList();
     return windows.stream()
-        .filter(w -> windows.size() == 1 || w.last(e -> e.is(Screen.TEXT_AREA)).isPresent())
+        .filter(w -> windows.size() == 1 || w.last(e -> e.is(ScreenContents.TEXT_AREA)).isPresent())
         .findFirst()
         .or(() -> windows.stream().findFirst());
   }
 
   /** Looks until the probe finds something; empty at the limit. Throws if it cannot see at all. */
-  <T> Optional<T> await(Duration limit, Function<Screen, Optional<T>> probe) {
+  <T> Optional<T> await(Duration limit, Function<ScreenContents, Optional<T>> probe) {
     Ticker ticker = mac.host().ticker();
     Deadline end = ticker.in(limit);
-    Deadline quickLooks = ticker.in(patience.step().dividedBy(2));
+    Deadline quickLooks = ticker.in(timeouts.step().dividedBy(2));
     long lastSeenAt = ticker.nanos();
     int looks = 0;
     while (true) {
@@ -149,10 +151,10 @@ final class Window {
       }
       if (blank != null) {
         // While an answer streams in, the window may be redrawn during every look.
-        Duration bearable = blank == Blank.REDRAWN ? patience.silence() : patience.launch();
-        long blindLimit = (tidying ? patience.step() : bearable).toNanos();
+        Duration bearable = blank == BlankReason.REDRAWN ? timeouts.silence() : timeouts.launch();
+        long blindLimit = (tidying ? timeouts.step() : bearable).toNanos();
         explain(blank, new Deadline(ticker, lastSeenAt + blindLimit).passed());
-        ticker.pause(patience.step().dividedBy(blank == Blank.REDRAWN ? 100 : 10), stop);
+        ticker.pause(timeouts.step().dividedBy(blank == BlankReason.REDRAWN ? 100 : 10), stop);
         continue;
       }
       lastSeenAt = ticker.nanos();
@@ -163,21 +165,21 @@ final class Window {
       if (++looks >= LEAST_LOOKS && end.passed()) {
         return Optional.empty();
       }
-      ticker.pause(patience.step().dividedBy(100), stop);
+      ticker.pause(timeouts.step().dividedBy(100), stop);
     }
   }
 
-  private void explain(Blank why, boolean overdue) {
+  private void explain(BlankReason why, boolean overdue) {
     if (!process.isAlive()) {
       throw Failure.setup("The Perplexity app has quit.", "Try again, and pplx starts it.");
     }
-    if (why != Blank.REDRAWN) {
+    if (why != BlankReason.REDRAWN) {
       mac.requireUnlocked();
     }
     if (overdue) {
       throw switch (why) {
         case NO_REPLY -> Failure.network("The Perplexity app is not responding.", "Restart it.");
-        case REDRAWN -> Trouble.layout("it never keeps still for long enough to be read");
+        case REDRAWN -> AppFailures.layout("it never keeps still for long enough to be read");
         case NO_WINDOW ->
             Failure.setup(
                 "The Perplexity app has no window open.",
@@ -190,21 +192,21 @@ final class Window {
     }
   }
 
-  /** What one whole look shows. */
-  <T> T read(Function<Screen, T> reader) {
+  /** Applies the reader to the window, retrying until it can be read completely. */
+  <T> T read(Function<ScreenContents, T> reader) {
     return await(Duration.ZERO, screen -> Optional.of(reader.apply(screen))).orElseThrow();
   }
 
-  boolean until(Predicate<Screen> condition) {
-    return until(patience.step(), condition);
+  boolean until(Predicate<ScreenContents> condition) {
+    return until(timeouts.step(), condition);
   }
 
-  boolean until(Duration limit, Predicate<Screen> condition) {
+  boolean until(Duration limit, Predicate<ScreenContents> condition) {
     return await(limit, s -> condition.test(s) ? Optional.of(true) : Optional.empty()).isPresent();
   }
 
   /** Presses the element once, as soon as it is there. False if it never is. */
-  boolean press(Function<Screen, Optional<Element>> finder) {
+  boolean press(Function<ScreenContents, Optional<Element>> finder) {
     return until(screen -> pressed(finder.apply(screen)));
   }
 
@@ -214,8 +216,9 @@ final class Window {
   }
 
   /** Closes whatever is open over the window, trying each way in turn and checking it. */
-  boolean closePopup(Predicate<Screen> isOpen, Function<Screen, Optional<Element>> opener) {
-    List<Consumer<Screen>> ways =
+  boolean closePopup(
+      Predicate<ScreenContents> isOpen, Function<ScreenContents, Optional<Element>> opener) {
+    List<Consumer<ScreenContents>> ways =
         List.of(
             screen -> screen.popup().ifPresent(popup -> popup.perform("AXCancel")),
             screen -> {
@@ -230,7 +233,7 @@ final class Window {
                         .popup()
                         .flatMap(popup -> popup.first(e -> screen.isButton(e, Label.DISMISS)))
                         .or(() -> opener.apply(screen))));
-    for (Consumer<Screen> way : ways) {
+    for (Consumer<ScreenContents> way : ways) {
       boolean open =
           read(screen -> {
             boolean still = isOpen.test(screen);
@@ -239,7 +242,7 @@ final class Window {
             }
             return still;
           });
-      if (!open || until(patience.step().dividedBy(5), isOpen.negate())) {
+      if (!open || until(timeouts.step().dividedBy(5), isOpen.negate())) {
         return true;
       }
     }

@@ -15,14 +15,16 @@ import lib.mac.Clipboard;
 import lib.mac.Element;
 import lib.mac.MacOs;
 
-/** One use of the window: what the parts of a flow share, and what must be put back afterwards. */
-final class Visit {
+/**
+ * One use of the window: what the parts of a driver share, and what must be put back afterwards.
+ */
+final class AppSession {
   final MacOs mac;
-  final App app;
+  final PerplexityApp app;
   final Labels labels;
-  final Patience patience;
-  final Preferences preferences;
-  final Window window;
+  final AppTimeouts timeouts;
+  final AppPreferences preferences;
+  final AppWindow window;
   final WindowLock lock;
   final Events events;
   final StopSignal stop;
@@ -31,38 +33,38 @@ final class Visit {
   private final Map<String, BooleanSupplier> undo = new LinkedHashMap<>();
 
   private boolean underWay;
-  private Clipboard.Outcome lastLoan = Clipboard.Outcome.KEPT;
+  private Clipboard.ContentFate lastLoan = Clipboard.ContentFate.KEPT;
 
-  Visit(
+  AppSession(
       MacOs mac,
-      App app,
+      PerplexityApp app,
       Labels labels,
-      Patience patience,
-      Window window,
+      AppTimeouts timeouts,
+      AppWindow window,
       WindowLock lock,
       Events events,
       StopSignal stop) {
     this.mac = mac;
     this.app = app;
     this.labels = labels;
-    this.patience = patience;
+    this.timeouts = timeouts;
     this.window = window;
     this.lock = lock;
     this.events = events;
     this.stop = stop;
-    preferences = new Preferences(mac, app);
+    preferences = new AppPreferences(mac, app);
   }
 
   /** Called just before the question goes out, so that no kill can leave it unrecorded. */
-  void sending(Ticket ticket) {
-    lock.setLastRun(ticket.id());
-    found(ticket);
+  void sending(RunFingerprint fingerprint) {
+    lock.setLastRun(fingerprint.id());
+    found(fingerprint);
   }
 
-  /** The run is on screen, or its ticket has gained something. */
-  void found(Ticket ticket) {
+  /** Has the run saved, now that it is on screen or its fingerprint has gained a fact. */
+  void found(RunFingerprint fingerprint) {
     underWay = true;
-    events.started(ticket.handle());
+    events.started(fingerprint.handle());
   }
 
   boolean isUnderWay() {
@@ -70,33 +72,34 @@ final class Visit {
   }
 
   AnswerEnd watchForEnd(Mode mode) {
-    return new AnswerEnd(mac.host().ticker(), patience, mode);
+    return new AnswerEnd(mac.host().ticker(), timeouts, mode);
   }
 
   /** What the button copies, which should resemble the shown text. Empty if nothing. */
-  Copied copy(String shown, Function<Screen, Optional<Element>> button) {
+  ClipboardAnswer copy(String shown, Function<ScreenContents, Optional<Element>> button) {
     Clipboard.Loan loan =
         Clipboard.borrow(
             mac.frameworks(),
-            patience.step().dividedBy(4),
+            timeouts.step().dividedBy(4),
             shown,
             () ->
                 window.despiteStop(
-                    () -> window.read(screen -> Window.pressed(button.apply(screen)))));
+                    () -> window.read(screen -> AppWindow.pressed(button.apply(screen)))));
     lastLoan = loan.outcome();
-    if (lastLoan == Clipboard.Outcome.LOST) {
+    if (lastLoan == Clipboard.ContentFate.LOST) {
       notes.add("What was on the clipboard could not be put back.");
     }
-    return Copied.parse(loan.text());
+    return ClipboardAnswer.parse(loan.text());
   }
 
   /** Whether the last copy was left out in order to protect what the clipboard holds. */
   boolean sparedClipboard() {
-    return lastLoan == Clipboard.Outcome.PASSWORD || lastLoan == Clipboard.Outcome.UNREADABLE;
+    return lastLoan == Clipboard.ContentFate.PASSWORD
+        || lastLoan == Clipboard.ContentFate.UNREADABLE;
   }
 
   /** An answer that could not be copied, with a note that says why and what it lacks. */
-  Copied offScreen(List<String> paragraphs) {
+  ClipboardAnswer offScreen(List<String> paragraphs) {
     String why =
         switch (lastLoan) {
           case PASSWORD -> "The clipboard holds a password, which pplx leaves alone";
@@ -107,7 +110,8 @@ final class Visit {
         why
             + ", so the answer was read off the screen: it has no formatting or citation markers,"
             + " and may be incomplete.");
-    return new Copied(String.join("\n\n", paragraphs).replace("\uFFFC", "").strip(), List.of());
+    return new ClipboardAnswer(
+        String.join("\n\n", paragraphs).replace("\uFFFC", "").strip(), List.of());
   }
 
   /** Registers how to put a setting of the app back as it was found. */

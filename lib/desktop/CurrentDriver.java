@@ -14,26 +14,27 @@ import lib.mac.Element;
 import org.jspecify.annotations.Nullable;
 
 /** The current app: everything is a press or a write, so it never needs the focus or a key. */
-final class CurrentFlow implements Flow {
+final class CurrentDriver implements AppDriver {
   private static final int TRIES = 3;
 
-  private final Visit visit;
-  private final Window window;
+  private final AppSession session;
+  private final AppWindow window;
   private final CurrentSettings settings;
-  private @Nullable CurrentAnswer answer;
+  private @Nullable CurrentAnswerReader answer;
 
-  CurrentFlow(Visit visit) {
-    this.visit = visit;
-    window = visit.window;
-    settings = new CurrentSettings(visit);
+  CurrentDriver(AppSession session) {
+    this.session = session;
+    window = session.window;
+    settings = new CurrentSettings(session);
   }
 
   @Override
-  public Copied ask(Question question, Ticket ticket, @Nullable Ticket earlier) {
+  public ClipboardAnswer ask(
+      Question question, RunFingerprint fingerprint, @Nullable RunFingerprint earlier) {
     checkQuota(question);
     String draft = ready(earlier == null);
     if (!draft.isEmpty()) {
-      visit.afterwards("unsent text", () -> write(draft));
+      session.afterwards("unsent text", () -> write(draft));
     }
     if (earlier == null) {
       awaitNewThread();
@@ -42,21 +43,21 @@ final class CurrentFlow implements Flow {
     }
     settings.chooseMode(question.mode());
     if (question.model() != null) {
-      ticket.set(Ticket.Key.MODEL, settings.chooseModel(question.model()));
+      fingerprint.set(RunFingerprint.Fact.MODEL, settings.chooseModel(question.model()));
     }
-    new SourceMenu(visit).apply(question, ticket, earlier != null);
-    visit.afterwards("unsent text", () -> visit.isUnderWay() || write(""));
-    answer = new CurrentAnswer(visit, ticket, question.text());
-    send(question.text(), ticket, answer);
+    new SourceMenu(session).apply(question, fingerprint, earlier != null);
+    session.afterwards("unsent text", () -> session.isUnderWay() || write(""));
+    answer = new CurrentAnswerReader(session, fingerprint, question.text());
+    send(question.text(), fingerprint, answer);
     return answer.await();
   }
 
   @Override
-  public Copied collect(Ticket ticket) {
+  public ClipboardAnswer collect(RunFingerprint fingerprint) {
     ready(false);
-    reopen(ticket);
-    visit.found(ticket);
-    answer = new CurrentAnswer(visit, ticket, "");
+    reopen(fingerprint);
+    session.found(fingerprint);
+    answer = new CurrentAnswerReader(session, fingerprint, "");
     return answer.await();
   }
 
@@ -68,16 +69,16 @@ final class CurrentFlow implements Flow {
 
   @Override
   public boolean cancel() {
-    CurrentAnswer ours = answer;
-    return ours != null && window.read(screen -> Window.pressed(ours.stopButton(screen)));
+    CurrentAnswerReader ours = answer;
+    return ours != null && window.read(screen -> AppWindow.pressed(ours.stopButton(screen)));
   }
 
   /** Waits for a usable window, and returns what the user has left in its composer. */
   private String ready(boolean pressNewThread) {
-    Function<Screen, Optional<String>> draft =
+    Function<ScreenContents, Optional<String>> draft =
         screen -> {
           if (screen.isSignedOut()) {
-            throw Trouble.signedOut();
+            throw AppFailures.signedOut();
           }
           if (window.widen(screen)) {
             return Optional.empty();
@@ -89,25 +90,25 @@ final class CurrentFlow implements Flow {
           return typed;
         };
     return window
-        .await(visit.patience.launch().dividedBy(2), draft)
-        .orElseThrow(() -> Trouble.layout("it has no box to type in"));
+        .await(session.timeouts.launch().dividedBy(2), draft)
+        .orElseThrow(() -> AppFailures.layout("it has no box to type in"));
   }
 
   private void checkQuota(Question question) {
-    if (!"0".equals(visit.preferences.quota().get(question.mode().toString()))) {
+    if (!"0".equals(session.preferences.quota().get(question.mode().toString()))) {
       return;
     }
     if (question.mode() != Mode.SEARCH
         || question.model() != null
-        || !visit.preferences.plan().equals("none")) {
-      throw Trouble.quotaUsed("The app counts no " + question.mode() + " questions left.");
+        || !session.preferences.plan().equals("none")) {
+      throw AppFailures.quotaUsed("The app counts no " + question.mode() + " questions left.");
     }
-    visit.notes.add("The free plan has no Pro searches left, so this is a basic answer.");
+    session.notes.add("The free plan has no Pro searches left, so this is a basic answer.");
   }
 
-  private static boolean pressNewThread(Screen screen) {
-    if (!Window.pressed(screen.anyButton(Label.NEW_THREAD))) {
-      throw Trouble.layout("it has no button for a new thread");
+  private static boolean pressNewThread(ScreenContents screen) {
+    if (!AppWindow.pressed(screen.anyButton(Label.NEW_THREAD))) {
+      throw AppFailures.layout("it has no button for a new thread");
     }
     return true;
   }
@@ -116,15 +117,15 @@ final class CurrentFlow implements Flow {
   private void awaitNewThread() {
     for (int tries = 1; !window.until(s -> s.composer != null && !showsThread(s)); tries++) {
       if (tries == TRIES) {
-        throw Trouble.layout("its button for a new thread leaves the old one open");
+        throw AppFailures.layout("its button for a new thread leaves the old one open");
       }
-      window.read(CurrentFlow::pressNewThread);
+      window.read(CurrentDriver::pressNewThread);
     }
   }
 
   /** A Copy button alone proves nothing, as one from an earlier thread can linger. */
-  private static boolean showsThread(Screen screen) {
-    List<Element> texts = screen.all(e -> e.is(Screen.TEXT));
+  private static boolean showsThread(ScreenContents screen) {
+    List<Element> texts = screen.all(e -> e.is(ScreenContents.TEXT));
     return screen.elements.stream()
         .anyMatch(e ->
             screen.says(e, Label.ANSWER_HEADING)
@@ -135,15 +136,14 @@ final class CurrentFlow implements Flow {
   }
 
   /** Makes sure that the run's thread is open, by its title in the sidebar if need be. */
-  private void reopen(Ticket ticket) {
-    boolean answered = ticket.has(Ticket.Key.ANSWER);
-    Predicate<Screen> isOpen = new CurrentAnswer(visit, ticket, "")::isShown;
+  private void reopen(RunFingerprint fingerprint) {
+    boolean answered = fingerprint.has(RunFingerprint.Fact.ANSWER);
+    Predicate<ScreenContents> isOpen = new CurrentAnswerReader(session, fingerprint, "")::isShown;
     if (answered && window.read(isOpen::test)) {
       return;
     }
-    int namesakes = window.read(screen -> titles(screen, ticket).size());
-    // Until the answer is known, only the question tells the thread, and it may have been asked
-    // twice.
+    int namesakes = window.read(screen -> titles(screen, fingerprint).size());
+    // Until its answer is known, a thread is identified by its question alone.
     if (!answered && namesakes > 1) {
       throw Failure.setup(
           "The app has "
@@ -152,30 +152,31 @@ final class CurrentFlow implements Flow {
           "Read the answer in the app, or ask again.");
     }
     if (!answered
-        && (namesakes == 1 || visit.lock.lastRun().equals(ticket.id()))
+        && (namesakes == 1 || session.lock.lastRun().equals(fingerprint.id()))
         && window.read(isOpen::test)) {
       return;
     }
     for (int i = 0; i < Math.min(namesakes, TRIES); i++) {
       int nth = i;
-      window.press(
-          s -> titles(s, ticket).stream().skip(nth).findFirst().map(CurrentSettings::pressable));
+      window.press(s ->
+          titles(s, fingerprint).stream().skip(nth).findFirst().map(CurrentSettings::pressable));
       if (window.until(isOpen)) {
         return;
       }
     }
-    throw Trouble.notOnScreen();
+    throw AppFailures.notOnScreen();
   }
 
   /** The innermost elements with the thread's title, among those outside the open thread. */
-  private static List<Element> titles(Screen screen, Ticket ticket) {
+  private static List<Element> titles(ScreenContents screen, RunFingerprint fingerprint) {
     Element sidebar =
         screen.landmark == null ? null : screen.branch(screen.landmark, screen.composer);
     List<Element> found =
         sidebar == null
             ? List.of()
             : sidebar.flatten(_ -> false).stream()
-                .filter(e -> ticket.matches(Ticket.Key.TITLE, Screen.words(e)))
+                .filter(
+                    e -> fingerprint.matches(RunFingerprint.Fact.TITLE, ScreenContents.words(e)))
                 .toList();
     return found.stream().filter(e -> found.stream().filter(e::holds).count() == 1).toList();
   }
@@ -190,7 +191,7 @@ final class CurrentFlow implements Flow {
     return false;
   }
 
-  private void type(String text, Consumer<Screen> before) {
+  private void type(String text, Consumer<ScreenContents> before) {
     window.until(screen -> {
       if (screen.composer != null) {
         before.accept(screen);
@@ -200,27 +201,28 @@ final class CurrentFlow implements Flow {
     });
   }
 
-  private static boolean holds(Screen screen, String text) {
+  private static boolean holds(ScreenContents screen, String text) {
     return screen.composer != null
         && Text.oneLine(screen.composer.value()).equals(Text.oneLine(text));
   }
 
-  /** A write can vanish on a redraw, so it is repeated. The press never is, whatever it returns. */
-  private void send(String text, Ticket ticket, CurrentAnswer expected) {
+  /** Typing is repeated, as a redraw can lose it. Send is pressed once, whatever it returns. */
+  private void send(String text, RunFingerprint fingerprint, CurrentAnswerReader expected) {
     for (int tries = 0; tries < TRIES; tries++) {
       type(text, expected::ignoreButtons);
-      if (window.until(screen -> holds(screen, text) && pressSend(screen, ticket, expected))) {
+      if (window.until(screen -> holds(screen, text) && pressSend(screen, fingerprint, expected))) {
         return;
       }
     }
-    throw Trouble.layout(
+    throw AppFailures.layout(
         window.read(screen -> holds(screen, text))
             ? "it has no send button"
             : "its box does not keep what is typed");
   }
 
   /** Checks the mode and the model in the same look as the press. */
-  private boolean pressSend(Screen screen, Ticket ticket, CurrentAnswer expected) {
+  private boolean pressSend(
+      ScreenContents screen, RunFingerprint fingerprint, CurrentAnswerReader expected) {
     int box = screen.elements.indexOf(screen.composer);
     Optional<Element> send =
         screen.composerControls().stream()
@@ -234,14 +236,19 @@ final class CurrentFlow implements Flow {
       throw CurrentSettings.spendsCredits();
     }
     String model = CurrentSettings.model(screen);
-    if (ticket.has(Ticket.Key.MODEL) && !ticket.get(Ticket.Key.MODEL).equals(model)) {
-      throw Trouble.cannot(
-          "The app went back from " + ticket.get(Ticket.Key.MODEL) + " to " + model + ".");
+    if (fingerprint.has(RunFingerprint.Fact.MODEL)
+        && !fingerprint.get(RunFingerprint.Fact.MODEL).equals(model)) {
+      throw AppFailures.cannot(
+          "The app went back from "
+              + fingerprint.get(RunFingerprint.Fact.MODEL)
+              + " to "
+              + model
+              + ".");
     }
-    ticket.set(Ticket.Key.MODEL, model);
+    fingerprint.set(RunFingerprint.Fact.MODEL, model);
     expected.sendsFrom(screen);
-    visit.stop.check();
-    visit.sending(ticket);
-    return Window.pressed(send);
+    session.stop.check();
+    session.sending(fingerprint);
+    return AppWindow.pressed(send);
   }
 }

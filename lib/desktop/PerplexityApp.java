@@ -3,23 +3,23 @@ package lib.desktop;
 import java.util.Comparator;
 import java.util.Optional;
 import lib.core.Failure;
-import lib.mac.Bundle;
+import lib.mac.AppBundle;
 import lib.mac.MacOs;
 
 /** An installed Perplexity app. The two have one name, and differ in nearly everything else. */
-record App(Bundle bundle) {
+record PerplexityApp(AppBundle bundle) {
   private static final String CURRENT = "ai.perplexity.macv3";
   private static final String LEGACY = "ai.perplexity.mac";
 
   /** The current app if it is installed, else the one it replaced. */
-  static Optional<App> find(MacOs mac) {
-    return Bundle.installed(mac, "Perplexity").stream()
+  static Optional<PerplexityApp> find(MacOs mac) {
+    return AppBundle.installed(mac, "Perplexity").stream()
         .filter(bundle -> bundle.id().equals(CURRENT) || bundle.id().equals(LEGACY))
-        .map(App::new)
-        .min(Comparator.comparing(App::isLegacy));
+        .map(PerplexityApp::new)
+        .min(Comparator.comparing(PerplexityApp::isLegacy));
   }
 
-  static App require(MacOs mac) {
+  static PerplexityApp require(MacOs mac) {
     return find(mac)
         .orElseThrow(() ->
             Failure.setup(

@@ -11,7 +11,7 @@ import lib.core.Failure;
  * One look at an app's Accessibility tree, for one thread. Every read is a round trip to the app,
  * so an element is read only when it is needed, and once. Closing it ends the life of its elements.
  */
-public final class Snapshot implements AutoCloseable {
+public final class TreeSnapshot implements AutoCloseable {
   private static final int STALE = -25202;
   private static final int NO_REPLY = -25204;
   private static final int NO_GRANT = -25211;
@@ -25,7 +25,7 @@ public final class Snapshot implements AutoCloseable {
       Arrays.stream(Element.Attribute.values()).map(attribute -> attribute.key).toList();
 
   final Frameworks frameworks;
-  final Refs refs;
+  final NativeRefs refs;
   private final MacOs mac;
   private final Pointer attributes;
   private final Element application;
@@ -33,10 +33,10 @@ public final class Snapshot implements AutoCloseable {
   private boolean stale;
   private boolean silent;
 
-  public Snapshot(MacOs mac, int pid) {
+  public TreeSnapshot(MacOs mac, int pid) {
     this.mac = mac;
     frameworks = mac.frameworks();
-    refs = new Refs(frameworks);
+    refs = new NativeRefs(frameworks);
     attributes = refs.array(ATTRIBUTES);
     application =
         new Element(
@@ -101,7 +101,7 @@ public final class Snapshot implements AutoCloseable {
   }
 
   private List<Pointer> fetch(Pointer element, Pointer names) {
-    Refs.Copied values =
+    NativeRefs.CopyResult values =
         refs.copy(out ->
             frameworks.services.AXUIElementCopyMultipleAttributeValues(element, names, 0, out));
     note(values.error());

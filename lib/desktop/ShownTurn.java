@@ -18,7 +18,7 @@ import lib.mac.Element;
  * @param copies its Copy buttons, of which the last should be the answer's
  * @param parts everything under the question
  */
-record Exchange(
+record ShownTurn(
     String asked,
     List<String> body,
     List<String> rest,
@@ -26,12 +26,12 @@ record Exchange(
     List<Element> copies,
     List<Element> parts) {
   /**
-   * The exchange that starts at the element after {@code repeats} earlier ones that match.
+   * The turn with this question, skipping {@code repeats} earlier turns that asked the same.
    *
    * @param isNew whether a text has appeared since the question was sent
    */
-  static Optional<Exchange> find(
-      Screen screen, Predicate<String> isQuestion, int repeats, Predicate<String> isNew) {
+  static Optional<ShownTurn> find(
+      ScreenContents screen, Predicate<String> isQuestion, int repeats, Predicate<String> isNew) {
     return askings(screen, isQuestion).stream()
         .skip(repeats)
         .findFirst()
@@ -39,10 +39,12 @@ record Exchange(
   }
 
   /**
-   * Whether no group holds the question with its answer and Copy button, apart from the sidebar. A
-   * title is in no such group either, but what follows it is an older title or another thread.
+   * Whether the question stands loose in the window, with no group around it and its answer. A
+   * title in the sidebar can stand loose too, so the next text must be the answer's heading, a
+   * progress line or something new.
    */
-  private static boolean isUngrouped(Screen screen, Element asked, Predicate<String> isNew) {
+  private static boolean isUngrouped(
+      ScreenContents screen, Element asked, Predicate<String> isNew) {
     Element own = screen.branch(asked, screen.landmark);
     List<Element> texts = screen.all(e -> isText(screen, e));
     List<Element> copies = screen.all(e -> screen.isButton(e, Label.COPY));
@@ -56,27 +58,31 @@ record Exchange(
             .anyMatch(next ->
                 screen.says(next, Label.ANSWER_HEADING)
                     || screen.says(next, Label.ACTIVITY)
-                    || isNew.test(Screen.words(next)));
+                    || isNew.test(ScreenContents.words(next)));
   }
 
-  /** The exchange from a paragraph of its answer, for when the question has scrolled away. */
-  static Optional<Exchange> resume(Screen screen, Set<String> paragraphs) {
+  /** Finds the turn by a paragraph of its answer, once the question has scrolled away. */
+  static Optional<ShownTurn> resume(ScreenContents screen, Set<String> paragraphs) {
     return askings(screen, paragraphs::contains).stream()
         .findFirst()
         .map(paragraph -> from(screen, paragraph, 0, false));
   }
 
   /** How often the question has been answered in this thread; a suggestion below does not count. */
-  static int timesAnswered(Screen screen, Predicate<String> isQuestion) {
+  static int timesAnswered(ScreenContents screen, Predicate<String> isQuestion) {
     return (int)
         askings(screen, isQuestion).stream()
             .filter(e -> from(screen, e, 1, isUngrouped(screen, e, _ -> false)).hasCopy())
             .count();
   }
 
-  /** A title in the list of threads can match as well, but the thread comes after that list. */
-  private static List<Element> askings(Screen screen, Predicate<String> isQuestion) {
-    List<Element> found = screen.all(e -> isText(screen, e) && isQuestion.test(Screen.words(e)));
+  /**
+   * Where the thread shows the question. A title in the sidebar can match too, but the thread comes
+   * after the sidebar, so only the part with the last match counts.
+   */
+  private static List<Element> askings(ScreenContents screen, Predicate<String> isQuestion) {
+    List<Element> found =
+        screen.all(e -> isText(screen, e) && isQuestion.test(ScreenContents.words(e)));
     if (found.isEmpty()) {
       return found;
     }
@@ -84,14 +90,15 @@ record Exchange(
     return found.stream().filter(thread::holds).toList();
   }
 
-  private static boolean isText(Screen screen, Element element) {
-    return (element.is(Screen.TEXT) || element.is(Screen.TEXT_AREA))
+  private static boolean isText(ScreenContents screen, Element element) {
+    return (element.is(ScreenContents.TEXT) || element.is(ScreenContents.TEXT_AREA))
         && !element.equals(screen.composer)
-        && !Screen.words(element).isBlank();
+        && !ScreenContents.words(element).isBlank();
   }
 
-  private static Exchange from(Screen screen, Element start, int offset, boolean ungrouped) {
-    // Staying clear of the landmark keeps a title in the sidebar from claiming the open thread.
+  private static ShownTurn from(
+      ScreenContents screen, Element start, int offset, boolean ungrouped) {
+    // The turn may not reach across the sidebar's edge, or a title would get the open answer.
     Element thread = screen.branch(start, ungrouped ? null : screen.landmark);
     Element box = screen.composer == null ? null : screen.branch(screen.composer, start);
     List<String> body = new ArrayList<>();
@@ -104,7 +111,7 @@ record Exchange(
         screen.elements.subList(screen.elements.indexOf(start) + offset, screen.elements.size())) {
       boolean heading = screen.says(e, Label.ANSWER_HEADING);
       if (heading && !headed && thread.holds(e)) {
-        // Whatever came before was more of the question.
+        // The texts above the heading were further paragraphs of the question.
         headed = true;
         body.clear();
         rest.clear();
@@ -114,7 +121,7 @@ record Exchange(
           || e.equals(box)
           || (!copies.isEmpty() && (heading || screen.says(e, Label.ANSWER_END)))) {
         if (heading) {
-          // What came since the button was the next question.
+          // The texts between the Copy button and a second heading are the next question.
           rest.clear();
         }
         break;
@@ -125,18 +132,18 @@ record Exchange(
         body.addAll(rest);
         rest.clear();
       } else if (screen.says(e, Label.ACTIVITY)) {
-        activity = Screen.words(e);
+        activity = ScreenContents.words(e);
       } else if (isText(screen, e) && !isFurniture(screen, e)) {
-        (copies.isEmpty() ? body : rest).add(Screen.words(e));
+        (copies.isEmpty() ? body : rest).add(ScreenContents.words(e));
       }
     }
-    return new Exchange(
-        offset == 0 ? "" : Screen.words(start), body, rest, activity, copies, parts);
+    return new ShownTurn(
+        offset == 0 ? "" : ScreenContents.words(start), body, rest, activity, copies, parts);
   }
 
-  private static boolean isFurniture(Screen screen, Element element) {
+  private static boolean isFurniture(ScreenContents screen, Element element) {
     Element parent = element.parent();
-    return (parent != null && parent.is(Screen.BUTTON))
+    return (parent != null && parent.is(ScreenContents.BUTTON))
         || Stream.of(Label.ANSWER_HEADING, Label.ANSWER_END, Label.CITATIONS, Label.FURNITURE)
             .anyMatch(label -> screen.says(element, label));
   }

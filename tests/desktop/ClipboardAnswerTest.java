@@ -8,12 +8,12 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import lib.core.Citation;
-import lib.desktop.Copied;
+import lib.desktop.ClipboardAnswer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class CopiedTest {
+class ClipboardAnswerTest {
   private static final Citation A = new Citation(1, "Boiling point", "https://example.org/a");
 
   @ParameterizedTest
@@ -28,16 +28,17 @@ class CopiedTest {
         "[1] Boiling point https://example.org/a"
       })
   void readsEachKnownShape(String list) {
-    var expected = new Copied("Water boils.[1]", List.of(A));
-    assertEquals(expected, Copied.parse("Water boils.[1]\n\n" + list));
+    var expected = new ClipboardAnswer("Water boils.[1]", List.of(A));
+    assertEquals(expected, ClipboardAnswer.parse("Water boils.[1]\n\n" + list));
     assertEquals(
-        expected, Copied.parse(("\uFEFF\nWater boils.[1]\n\n" + list).replace("\n", "\r\n")));
+        expected,
+        ClipboardAnswer.parse(("\uFEFF\nWater boils.[1]\n\n" + list).replace("\n", "\r\n")));
   }
 
   @Test
   void titlesMayBeOddOrMissing() {
     var copied =
-        Copied.parse(
+        ClipboardAnswer.parse(
             "Text.\n\n"
                 + "Citations:\n"
                 + "[1] https://example.org/a\n"
@@ -57,8 +58,8 @@ class CopiedTest {
             + "More.\n\n"
             + "[1] Again https://example.org/y";
     assertEquals(
-        new Copied(text, List.of(A)),
-        Copied.parse(text + "\n\nSources\n[1] Boiling point https://example.org/a"));
+        new ClipboardAnswer(text, List.of(A)),
+        ClipboardAnswer.parse(text + "\n\nSources\n[1] Boiling point https://example.org/a"));
   }
 
   @ParameterizedTest
@@ -70,18 +71,19 @@ class CopiedTest {
         "```\n[1] x https://example.org/a\n```"
       })
   void answerWithoutSourcesIsLeftWhole(String text) {
-    assertEquals(new Copied(text, List.of()), Copied.parse(text));
+    assertEquals(new ClipboardAnswer(text, List.of()), ClipboardAnswer.parse(text));
   }
 
   @Test
   void oneWordAnswerIsNoHeading() {
-    assertEquals("Paris", Copied.parse("Paris\n[1] Boiling point https://example.org/a").text());
+    assertEquals(
+        "Paris", ClipboardAnswer.parse("Paris\n[1] Boiling point https://example.org/a").text());
   }
 
   @Test
   void sourceWithoutUrlNeverLendsItsNumber() {
     var cited =
-        Copied.parse(
+        ClipboardAnswer.parse(
                 "Mine.[1] Theirs.[2]\n\n"
                     + "Sources\n"
                     + "[1] notes.pdf\n"
@@ -120,7 +122,7 @@ class CopiedTest {
                   .mapToObj(pieces::get)
                   .collect(Collectors.joining());
       var text = ("A" + noise.apply(20)).stripTrailing();
-      Copied.parse(text);
+      ClipboardAnswer.parse(text);
       var sources =
           IntStream.rangeClosed(1, 1 + random.nextInt(4))
               .mapToObj(i ->
@@ -131,7 +133,8 @@ class CopiedTest {
           sources.stream()
               .map(s -> "[" + s.index() + "] " + s.title() + " " + s.url() + "\n")
               .collect(Collectors.joining());
-      assertEquals(new Copied(text, sources), Copied.parse(text + "\n\nSources\n" + list));
+      assertEquals(
+          new ClipboardAnswer(text, sources), ClipboardAnswer.parse(text + "\n\nSources\n" + list));
     }
   }
 }

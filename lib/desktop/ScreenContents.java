@@ -18,18 +18,18 @@ import org.jspecify.annotations.Nullable;
  * The app's window at one moment, less its list of earlier threads: that is most of the tree, costs
  * a round trip for each row, and holds titles that look like questions and labels.
  */
-final class Screen {
+final class ScreenContents {
   static final String BUTTON = "AXButton";
   static final String TEXT = "AXStaticText";
   static final String TEXT_AREA = "AXTextArea";
   private static final int LIST_LENGTH = 40;
   private static final int THREAD_END = 25;
 
-  /** How far a look goes beyond what is quick and usual. */
-  enum Reach {
+  /** Parts of the tree that are skipped for speed until something cannot be found. */
+  enum SearchScope {
     /** Long lists in the legacy app, and controls further from the composer in the current one. */
     THOROUGH,
-    /** What passes for the sidebar holds the thread as well. */
+    /** The group that was taken for the sidebar, in layouts where it holds the thread as well. */
     SIDEBAR
   }
 
@@ -46,14 +46,14 @@ final class Screen {
   private final @Nullable Element sidebar;
   private final boolean thorough;
 
-  Screen(Element window, App app, Labels labels, Set<Reach> reach) {
-    thorough = reach.contains(Reach.THOROUGH);
+  ScreenContents(Element window, PerplexityApp app, Labels labels, Set<SearchScope> scope) {
+    thorough = scope.contains(SearchScope.THOROUGH);
     this.window = window;
     this.labels = labels;
     composer = app.isLegacy() ? null : window.last(e -> e.is(TEXT_AREA)).orElse(null);
     landmark = app.isLegacy() ? null : findLandmark();
     sidebar =
-        landmark == null || composer == null || reach.contains(Reach.SIDEBAR)
+        landmark == null || composer == null || scope.contains(SearchScope.SIDEBAR)
             ? null
             : branch(landmark, composer);
     elements =
@@ -73,7 +73,7 @@ final class Screen {
         .orElse(null);
   }
 
-  /** Whether the part that was skipped as the sidebar ends as a thread or its controls do. */
+  /** Whether the group skipped as the sidebar has a thread's text or buttons near its end. */
   boolean hidesThread() {
     Predicate<Element> telling =
         e ->
@@ -104,7 +104,7 @@ final class Screen {
     return element.children().size() > LIST_LENGTH;
   }
 
-  /** What an element says, which text keeps in its value and a control in its label. */
+  /** The words on an element: the value of a text, or the label of a control. */
   static String words(Element element) {
     return (element.is(TEXT) || element.is(TEXT_AREA)) && !element.value().isEmpty()
         ? element.value()
@@ -136,7 +136,7 @@ final class Screen {
     return button(label).isPresent();
   }
 
-  /** Reads the sidebar too, as far as it must. */
+  /** Like {@link #button}, but searches the sidebar if the button is not outside it. */
   Optional<Element> anyButton(Label label) {
     return button(label).or(() -> window.first(e -> isButton(e, label)));
   }
@@ -229,11 +229,11 @@ final class Screen {
     for (Element element : among) {
       String said = words(element);
       if (isButton(element, Label.SIGNED_OUT)) {
-        throw Trouble.signedOut().spent(null);
+        throw AppFailures.signedOut().spent(null);
       }
-      // An answer can open with the same words, but it goes on for longer.
+      // An answer can open with the same words as a complaint, so long texts do not count.
       if (said.length() < 200 && labels.match(Label.QUOTA_USED, said)) {
-        throw Trouble.quotaUsed("The app says: " + Text.oneLine(said)).spent(null);
+        throw AppFailures.quotaUsed("The app says: " + Text.oneLine(said)).spent(null);
       }
       if (said.length() < 200 && labels.match(Label.ERROR, said)) {
         throw Failure.failed("The app says: " + Text.oneLine(said), "Try again.").spent(null);

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * tree, so the answer is tied to it by continuity: it is the text that was seen being written, or
  * the first thread to replace the page from which the question was sent.
  */
-final class LegacyAnswer {
+final class LegacyAnswerReader {
 
   private static final int MAX_PAGES = 400;
 
@@ -23,100 +23,100 @@ final class LegacyAnswer {
   private static final String NOT_COPIED = "not copied";
 
   /** What one look showed. */
-  private record View(String text, boolean busy, boolean copy, boolean home, boolean asked) {}
+  private record PageView(String text, boolean busy, boolean copy, boolean home, boolean asked) {}
 
-  private final Visit visit;
-  private final Window window;
-  private final Patience patience;
-  private final Ticket ticket;
+  private final AppSession session;
+  private final AppWindow window;
+  private final AppTimeouts timeouts;
+  private final RunFingerprint fingerprint;
   private final AnswerEnd end;
-  private @Nullable Ticket earlier;
+  private @Nullable RunFingerprint earlier;
   private String earlierText = "";
   private String written = "";
   private boolean sawBusy;
 
-  LegacyAnswer(Visit visit, Ticket ticket) {
-    this.visit = visit;
-    this.ticket = ticket;
-    window = visit.window;
-    patience = visit.patience;
-    end = visit.watchForEnd(Mode.SEARCH);
+  LegacyAnswerReader(AppSession session, RunFingerprint fingerprint) {
+    this.session = session;
+    this.fingerprint = fingerprint;
+    window = session.window;
+    timeouts = session.timeouts;
+    end = session.watchForEnd(Mode.SEARCH);
   }
 
   /** Refuses unless the thread on screen ends with that run's answer. */
-  void follow(Ticket run) {
-    if (!run.has(Ticket.Key.ANSWER) || !isAtEnd(run, copyEnd())) {
-      throw Trouble.notOnScreen();
+  void follow(RunFingerprint run) {
+    if (!run.has(RunFingerprint.Fact.ANSWER) || !isAtEnd(run, copyEnd())) {
+      throw AppFailures.notOnScreen();
     }
     earlier = run;
     earlierText = look().text();
   }
 
-  Copied collect() {
-    if (ticket.has(Ticket.Key.ANSWER)) {
-      Copied copied = copyEnd();
-      if (isAtEnd(ticket, copied)) {
-        return visit.sparedClipboard() ? offScreen() : copied;
+  ClipboardAnswer collect() {
+    if (fingerprint.has(RunFingerprint.Fact.ANSWER)) {
+      ClipboardAnswer copied = copyEnd();
+      if (isAtEnd(fingerprint, copied)) {
+        return session.sparedClipboard() ? offScreen() : copied;
       }
-    } else if (visit.lock.lastRun().equals(ticket.id()) && page(false, View::asked)) {
-      visit.found(ticket);
+    } else if (session.lock.lastRun().equals(fingerprint.id()) && page(false, PageView::asked)) {
+      session.found(fingerprint);
       return await();
     }
-    throw Trouble.notOnScreen();
+    throw AppFailures.notOnScreen();
   }
 
-  private Copied copyEnd() {
+  private ClipboardAnswer copyEnd() {
     page(true, view -> view.home() || view.busy());
-    View bottom = look();
-    return bottom.copy() && !bottom.busy() ? copy(bottom) : new Copied("", List.of());
+    PageView bottom = look();
+    return bottom.copy() && !bottom.busy() ? copy(bottom) : new ClipboardAnswer("", List.of());
   }
 
   /** Whether the thread ends with that run's answer, given what {@link #copyEnd} gave. */
-  private boolean isAtEnd(Ticket run, Copied copied) {
-    return visit.sparedClipboard() ? run.matchesEnding(look().text()) : isAnswerOf(run, copied);
+  private boolean isAtEnd(RunFingerprint run, ClipboardAnswer copied) {
+    return session.sparedClipboard() ? run.matchesEnding(look().text()) : isAnswerOf(run, copied);
   }
 
   /** An answer that was read off the screen is known by its ending alone. */
-  private static boolean isAnswerOf(Ticket run, Copied copied) {
-    return run.get(Ticket.Key.ANSWER).equals(NOT_COPIED)
+  private static boolean isAnswerOf(RunFingerprint run, ClipboardAnswer copied) {
+    return run.get(RunFingerprint.Fact.ANSWER).equals(NOT_COPIED)
         ? run.matchesEnding(copied.text())
-        : run.matches(Ticket.Key.ANSWER, copied.text());
+        : run.matches(RunFingerprint.Fact.ANSWER, copied.text());
   }
 
-  Copied await() {
+  ClipboardAnswer await() {
     end.restart();
     boolean begun = false;
     while (true) {
       boolean due = end.isCopyDue();
-      View now = look();
+      PageView now = look();
       if (track(now)) {
         boolean writing = !now.home() && !now.text().isEmpty() && !now.text().equals(earlierText);
-        visit.events.progress(writing ? "Writing the answer" : "Searching");
+        session.events.progress(writing ? "Writing the answer" : "Searching");
         begun |= sawBusy || writing;
       }
       if (begun && now.home()) {
-        throw Trouble.leftScreen();
+        throw AppFailures.leftScreen();
       }
       if (begun && due && end.isCopyDue()) {
-        Optional<Copied> answer = read(now);
+        Optional<ClipboardAnswer> answer = read(now);
         if (answer.isPresent()) {
           return answer.get();
         }
       }
       giveUp(now, begun);
-      end.pause(visit.stop);
+      end.pause(session.stop);
     }
   }
 
   /** Tells {@link #end} what a look showed, and says whether that is a change. */
-  private boolean track(View view) {
+  private boolean track(PageView view) {
     BusyControl.Sign idle = sawBusy ? BusyControl.Sign.GONE : BusyControl.Sign.NONE;
     return end.saw(view, view.busy() ? BusyControl.Sign.BUSY : idle);
   }
 
   /** Throws once it is clear that no answer will come. */
-  private void giveUp(View now, boolean begun) {
-    if (!now.busy() && end.isStillFor(patience.step())) {
+  private void giveUp(PageView now, boolean begun) {
+    if (!now.busy() && end.isStillFor(timeouts.step())) {
       window.lookHarder();
       window.read(screen -> {
         if (!screen.has(Label.COPY)) {
@@ -125,31 +125,31 @@ final class LegacyAnswer {
         return true;
       });
     }
-    if (!begun && end.isStillFor(patience.launch())) {
-      throw Trouble.notTaken().spent(null);
+    if (!begun && end.isStillFor(timeouts.launch())) {
+      throw AppFailures.notTaken().spent(null);
     }
     end.checkSilence();
   }
 
   /** Copies the answer. Empty if it is too early to tell whether that is all of it. */
-  private Optional<Copied> read(View shown) {
+  private Optional<ClipboardAnswer> read(PageView shown) {
     // In a longer thread, a button that is in view may be that of an earlier answer.
-    boolean alone = !ticket.has(Ticket.Key.FOLLOWS);
+    boolean alone = !fingerprint.has(RunFingerprint.Fact.FOLLOWS);
     page(true, view -> view.busy() || (alone && view.copy()));
-    View bottom = look();
+    PageView bottom = look();
     track(bottom);
     if (bottom.busy() || !bottom.copy()) {
       return Optional.empty();
     }
-    Copied copied = copy(bottom);
+    ClipboardAnswer copied = copy(bottom);
     boolean fits =
         Stream.of(bottom.text(), shown.text(), written)
-            .anyMatch(text -> Overlap.same(copied.text(), text));
+            .anyMatch(text -> TextOverlap.same(copied.text(), text));
     boolean repeated = earlier != null && isAtEnd(earlier, copied);
     boolean confirmed = end.isCopyDue() && end.confirms(copied);
     if (!confirmed || track(look())) {
       if (fits && !repeated) {
-        visit.events.preview(copied.text());
+        session.events.preview(copied.text());
       }
       return Optional.empty();
     }
@@ -160,7 +160,7 @@ final class LegacyAnswer {
     if (repeated && !sawBusy) {
       return Optional.empty();
     }
-    if (!fits && !visit.sparedClipboard()) {
+    if (!fits && !session.sparedClipboard()) {
       // The thread keeps the answer, and a later copy gives it with its sources.
       throw Failure.failed(
           "The app has the answer, but its copy button did not give it.", "Read it in the app.");
@@ -168,62 +168,64 @@ final class LegacyAnswer {
     return Optional.of(accept(fits ? copied : offScreen(), fits, repeated));
   }
 
-  private Copied accept(Copied copied, boolean wasCopied, boolean repeated) {
+  private ClipboardAnswer accept(ClipboardAnswer copied, boolean wasCopied, boolean repeated) {
     // The text seen earlier may have been a research step. If so, the question is still above it.
-    if (!written.isEmpty() && !Overlap.same(copied.text(), written) && !page(false, View::asked)) {
-      throw Trouble.leftScreen();
+    if (!written.isEmpty()
+        && !TextOverlap.same(copied.text(), written)
+        && !page(false, PageView::asked)) {
+      throw AppFailures.leftScreen();
     }
     if (repeated) {
-      visit.notes.add("This is word for word the previous answer. Check the thread in the app.");
+      session.notes.add("This is word for word the previous answer. Check the thread in the app.");
     }
     if (wasCopied) {
-      ticket.record(Ticket.Key.ANSWER, copied.text());
+      fingerprint.record(RunFingerprint.Fact.ANSWER, copied.text());
     } else {
-      ticket.set(Ticket.Key.ANSWER, NOT_COPIED);
+      fingerprint.set(RunFingerprint.Fact.ANSWER, NOT_COPIED);
     }
-    ticket.recordEnding(copied.text());
-    visit.found(ticket);
+    fingerprint.recordEnding(copied.text());
+    session.found(fingerprint);
     if (earlier != null && !extendsThread()) {
-      visit.notes.add(
+      session.notes.add(
           "The app may have started a new thread, and answered without the earlier turns.");
     }
     return copied;
   }
 
   private boolean extendsThread() {
-    String ending = Overlap.lastLetters(earlierText, 60);
+    String ending = TextOverlap.lastLetters(earlierText, 60);
     try {
-      return page(false, view -> Overlap.letters(view.text()).contains(ending));
+      return page(false, view -> TextOverlap.letters(view.text()).contains(ending));
     } catch (Failure e) {
       return false;
     }
   }
 
-  private Copied copy(View shown) {
-    return visit.copy(shown.text(), screen -> screen.button(Label.COPY));
+  private ClipboardAnswer copy(PageView shown) {
+    return session.copy(shown.text(), screen -> screen.button(Label.COPY));
   }
 
   /** Reads the last answer from its end upwards, a page at a time. */
-  private Copied offScreen() {
-    LegacyPages pages = new LegacyPages(ticket);
+  private ClipboardAnswer offScreen() {
+    LegacyPages pages = new LegacyPages(fingerprint);
     page(false, _ -> window.read(pages::addAbove));
-    return visit.offScreen(pages.paragraphs());
+    return session.offScreen(pages.paragraphs());
   }
 
   /** Scrolls until the view is the wanted one, or scrolling has stopped changing it. */
-  private boolean page(boolean down, Predicate<View> wanted) {
-    View now = look();
+  private boolean page(boolean down, Predicate<PageView> wanted) {
+    PageView now = look();
     for (int pages = 0, still = 0; !wanted.test(now) && pages < MAX_PAGES && still < 3; pages++) {
-      View before = now;
+      PageView before = now;
       // The container can drop out of the tree for a moment.
-      if (!window.until(patience.step().dividedBy(4), screen -> screen.scroll(down))) {
+      if (!window.until(timeouts.step().dividedBy(4), screen -> screen.scroll(down))) {
         return wanted.test(look());
       }
-      // One tall text area reads the same from page to page, so only the button ends the way down.
+      // A tall text area reads the same on every page, so go on down until Copy is in view.
       now =
           window
               .await(
-                  patience.step().dividedBy(40),
+                  timeouts.step().dividedBy(40),
                   screen -> Optional.of(view(screen)).filter(view -> !view.equals(before)))
               .orElse(before);
       still = now.equals(before) && (!down || now.copy() || pages >= 40) ? still + 1 : 0;
@@ -231,24 +233,31 @@ final class LegacyAnswer {
     return wanted.test(now);
   }
 
-  private View look() {
+  private PageView look() {
     return window.read(this::view);
   }
 
-  private View view(Screen screen) {
+  private PageView view(ScreenContents screen) {
     String text =
-        screen.all(e -> e.is(Screen.TEXT_AREA)).stream()
+        screen.all(e -> e.is(ScreenContents.TEXT_AREA)).stream()
             .map(Element::value)
-            .filter(value -> !value.isBlank() && !ticket.matches(Ticket.Key.QUESTION, value))
+            .filter(value ->
+                !value.isBlank() && !fingerprint.matches(RunFingerprint.Fact.QUESTION, value))
             .collect(Collectors.joining("\n"));
     boolean asked =
         !screen
-            .all(e -> ticket.matches(Ticket.Key.QUESTION, Screen.words(e)) && !e.is(Screen.BUTTON))
+            .all(e ->
+                fingerprint.matches(RunFingerprint.Fact.QUESTION, ScreenContents.words(e))
+                    && !e.is(ScreenContents.BUTTON))
             .isEmpty();
-    View view =
-        new View(
-            text, screen.has(Label.STOP), screen.has(Label.COPY), LegacyFlow.isHome(screen), asked);
-    if (view.busy() && visit.isUnderWay()) {
+    PageView view =
+        new PageView(
+            text,
+            screen.has(Label.STOP),
+            screen.has(Label.COPY),
+            LegacyDriver.isHome(screen),
+            asked);
+    if (view.busy() && session.isUnderWay()) {
       sawBusy = true;
       // In a follow-up, the earlier answer is in view too.
       written = earlier == null ? text : "";

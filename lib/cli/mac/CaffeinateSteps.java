@@ -9,7 +9,7 @@ import lib.mac.MacOs;
 import lib.mac.ScreenLock;
 
 /** The steps of {@code caffeinate}, each reported as it is taken or, on a dry run, would be. */
-public final class Unattended {
+public final class CaffeinateSteps {
   private static final String EXPOSURE =
       """
       A locked screen hides the app's window from pplx, and a Mac locks when a remote session ends.
@@ -22,7 +22,7 @@ public final class Unattended {
   private final ScreenLock lock;
   private final boolean dryRun;
 
-  public Unattended(MacOs mac, boolean dryRun) {
+  public CaffeinateSteps(MacOs mac, boolean dryRun) {
     this.dryRun = dryRun;
     host = mac.host();
     agent = new Caffeinate(mac);
@@ -63,7 +63,7 @@ public final class Unattended {
     }
   }
 
-  /** The lock matters more, so trouble with the agent never keeps it from being restored. */
+  /** Restores the screen lock even if the agent cannot be removed, as the lock matters more. */
   public void remove() {
     try {
       if (!agent.isInstalled() && !agent.isLoaded()) {

@@ -13,11 +13,11 @@ import lib.core.Mode;
  * @param still how long a search's answer must stay the same without that sign
  * @param silence how long a search may show nothing new
  */
-public record Patience(
+public record AppTimeouts(
     Duration step, Duration launch, Duration settle, Duration still, Duration silence) {
   /** The longest pauses reported in an answer are 5.6 s in a search and 8.1 s in research. */
-  public static final Patience USUAL =
-      new Patience(
+  public static final AppTimeouts USUAL =
+      new AppTimeouts(
           Duration.ofSeconds(2),
           Duration.ofSeconds(20),
           Duration.ofMillis(500),

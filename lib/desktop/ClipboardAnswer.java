@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sources under the numbers that the text cites them by, or {@link Sources#NO_ID}
  */
-public record Copied(String text, List<Citation> sources) {
+public record ClipboardAnswer(String text, List<Citation> sources) {
   private static final Pattern NUMBERED =
       Pattern.compile("\\[(\\d{1,4})](?:\\s+(.*))?", Pattern.DOTALL);
   private static final Pattern HEADING =
@@ -24,7 +24,7 @@ public record Copied(String text, List<Citation> sources) {
   private static final Pattern KNOWN_HEADING =
       Pattern.compile("[#* ]{0,8}(Sources?|Citations|来源|情報源|Quellen|출처)[*:： ]{0,5}");
 
-  public static Copied parse(String copied) {
+  public static ClipboardAnswer parse(String copied) {
     List<String> lines =
         (copied.startsWith("\uFEFF") ? copied.substring(1) : copied).lines().toList();
     Deque<Citation> sources = new ArrayDeque<>();
@@ -49,9 +49,10 @@ public record Copied(String text, List<Citation> sources) {
     int heading = previous(lines, start);
     boolean headed = heading >= 0 && isHeading(lines, heading);
     if (sources.stream().allMatch(source -> source.url().isEmpty())) {
-      return new Copied(join(lines), List.of());
+      return new ClipboardAnswer(join(lines), List.of());
     }
-    return new Copied(join(lines.subList(0, headed ? heading : start)), List.copyOf(sources));
+    return new ClipboardAnswer(
+        join(lines.subList(0, headed ? heading : start)), List.copyOf(sources));
   }
 
   /** In an unknown language, a heading is a word or two between a blank line and the list. */

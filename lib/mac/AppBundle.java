@@ -20,13 +20,13 @@ import lib.core.Text;
 import lib.host.Subprocess;
 
 /** An installed app. */
-public record Bundle(Path folder, String id) {
+public record AppBundle(Path folder, String id) {
   private static final Pattern ID =
       Pattern.compile("<key>CFBundleIdentifier</key>\\s*<string>([^<]*)</string>");
 
   /** The apps whose names start so, the user's own first. Reads a few small files. */
-  public static List<Bundle> installed(MacOs mac, String name) {
-    List<Bundle> found = new ArrayList<>();
+  public static List<AppBundle> installed(MacOs mac, String name) {
+    List<AppBundle> found = new ArrayList<>();
     for (Path applications : mac.applicationFolders()) {
       String[] names = Objects.requireNonNullElse(applications.toFile().list(), new String[0]);
       Arrays.sort(names);
@@ -39,7 +39,7 @@ public record Bundle(Path folder, String id) {
     return found;
   }
 
-  private static Optional<Bundle> read(MacOs mac, Path app) {
+  private static Optional<AppBundle> read(MacOs mac, Path app) {
     try {
       Path folder = app.toRealPath();
       String info = new String(Files.readAllBytes(folder.resolve("Contents/Info.plist")), UTF_8);
@@ -49,7 +49,7 @@ public record Bundle(Path folder, String id) {
               ? Optional.of(xml.group(1).strip())
               // The file may be in Apple's binary format.
               : mac.preference(folder.resolve("Contents/Info").toString(), "CFBundleIdentifier");
-      return id.map(value -> new Bundle(folder, value));
+      return id.map(value -> new AppBundle(folder, value));
     } catch (IOException e) {
       return Optional.empty();
     }

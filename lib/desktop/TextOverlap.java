@@ -4,13 +4,13 @@ import java.util.regex.Pattern;
 import lib.core.Text;
 
 /** Compares copied Markdown with the same text as it is drawn, by its letters and digits alone. */
-final class Overlap {
+final class TextOverlap {
   private static final Pattern MARKUP =
       Pattern.compile("\\[\\d{1,4}]|]\\(https?://[^\\s)]{0,2000}\\)");
   private static final int PIECE = 12;
   private static final int SAMPLES = 100;
 
-  private Overlap() {}
+  private TextOverlap() {}
 
   static String letters(String text) {
     StringBuilder letters = new StringBuilder();

@@ -14,49 +14,50 @@ import lib.core.Question;
 import org.jspecify.annotations.Nullable;
 
 /** The legacy app: a question goes in by URL, and only what is in view is in the tree. */
-final class LegacyFlow implements Flow {
+final class LegacyDriver implements AppDriver {
   private static final int MAX_URL = 100_000;
 
-  private final Visit visit;
-  private final Window window;
+  private final AppSession session;
+  private final AppWindow window;
   private final LegacyModels models;
 
-  LegacyFlow(Visit visit) {
-    this.visit = visit;
-    window = visit.window;
-    models = new LegacyModels(visit);
+  LegacyDriver(AppSession session) {
+    this.session = session;
+    window = session.window;
+    models = new LegacyModels(session);
   }
 
   @Override
-  public Copied ask(Question question, Ticket ticket, @Nullable Ticket earlier) {
+  public ClipboardAnswer ask(
+      Question question, RunFingerprint fingerprint, @Nullable RunFingerprint earlier) {
     String url = url(question.text());
     checkMode(question.mode());
     ready();
-    LegacyAnswer answer = new LegacyAnswer(visit, ticket);
+    LegacyAnswerReader answer = new LegacyAnswerReader(session, fingerprint);
     if (earlier == null) {
       goHome();
     } else {
       answer.follow(earlier);
     }
-    ticket.set(
-        Ticket.Key.MODEL,
+    fingerprint.set(
+        RunFingerprint.Fact.MODEL,
         question.model() == null ? models.selected() : models.choose(question.model()));
-    new SourceMenu(visit).apply(question, ticket, earlier != null);
-    visit.stop.check();
-    visit.sending(ticket);
+    new SourceMenu(session).apply(question, fingerprint, earlier != null);
+    session.stop.check();
+    session.sending(fingerprint);
     try {
-      visit.app.bundle().open(visit.mac, url);
+      session.app.bundle().open(session.mac, url);
     } catch (Failure failure) {
-      // The app may have the URL even so, but there is no thread to wait for.
+      // The app may have received the question despite the error, so it must not be sent again.
       throw failure.spent(null);
     }
     return answer.await();
   }
 
   @Override
-  public Copied collect(Ticket ticket) {
+  public ClipboardAnswer collect(RunFingerprint fingerprint) {
     ready();
-    return new LegacyAnswer(visit, ticket).collect();
+    return new LegacyAnswerReader(session, fingerprint).collect();
   }
 
   @Override
@@ -68,15 +69,15 @@ final class LegacyFlow implements Flow {
     return models.list();
   }
 
-  /** Just after the URL, the button may not be there yet. */
+  /** Waits briefly, since the stop button may not show yet if the question was just sent. */
   @Override
   public boolean cancel() {
     return window
         .await(
-            visit.patience.step().dividedBy(2),
+            session.timeouts.step().dividedBy(2),
             screen ->
                 screen.has(Label.STOP) || screen.has(Label.COPY)
-                    ? Optional.of(Window.pressed(screen.button(Label.STOP)))
+                    ? Optional.of(AppWindow.pressed(screen.button(Label.STOP)))
                     : Optional.empty())
         .orElse(false);
   }
@@ -98,11 +99,12 @@ final class LegacyFlow implements Flow {
   /** The app ignores a mode in the URL, and its control for one is not known. */
   private void checkMode(Mode mode) {
     if (mode != Mode.SEARCH) {
-      throw Trouble.cannot("pplx cannot choose " + mode + " mode in the legacy app.");
+      throw AppFailures.cannot("pplx cannot choose " + mode + " mode in the legacy app.");
     }
-    Optional<String> current = visit.preferences.mode();
+    Optional<String> current = session.preferences.mode();
     if (current.isEmpty()) {
-      visit.notes.add("The app's preferences are unreadable, so its mode could not be confirmed.");
+      session.notes.add(
+          "The app's preferences are unreadable, so its mode could not be confirmed.");
     } else if (!current.get().equals("search")) {
       throw Failure.setup(
           "The app is in its \"" + current.get() + "\" mode, and pplx cannot change that.",
@@ -111,42 +113,42 @@ final class LegacyFlow implements Flow {
   }
 
   private void ready() {
-    Predicate<Screen> known =
+    Predicate<ScreenContents> known =
         screen -> {
           if (screen.isSignedOut()) {
-            throw Trouble.signedOut();
+            throw AppFailures.signedOut();
           }
           return Stream.of(Label.SOURCE_PICKER, Label.MODEL_PICKER, Label.NEW_THREAD, Label.STOP)
                   .anyMatch(screen::has)
               || screen.popup().isPresent();
         };
-    if (!window.until(visit.patience.launch().dividedBy(2), known)) {
-      throw Trouble.layout("it has none of the expected buttons");
+    if (!window.until(session.timeouts.launch().dividedBy(2), known)) {
+      throw AppFailures.layout("it has none of the expected buttons");
     }
     if (!window.closePopup()) {
-      throw Trouble.layout("a menu is open and will not close");
+      throw AppFailures.layout("a menu is open and will not close");
     }
   }
 
-  /** From a thread, the URL might extend that thread. */
+  /** Leaves the open thread, since a question sent from there might be added to it. */
   private void goHome() {
     for (int tries = 0; tries < 3; tries++) {
       if (window.read(screen -> screen.has(Label.STOP) && !screen.has(Label.NEW_THREAD))) {
-        visit.events.progress("Waiting for the app to finish another answer");
-        if (!window.until(visit.patience.silence(), screen -> !screen.has(Label.STOP))) {
+        session.events.progress("Waiting for the app to finish another answer");
+        if (!window.until(session.timeouts.silence(), screen -> !screen.has(Label.STOP))) {
           throw Failure.failed(
               "The app is busy with another answer.", "Wait for it, or stop it there.");
         }
       }
-      window.read(screen -> Window.pressed(screen.button(Label.NEW_THREAD)));
-      if (window.until(LegacyFlow::isHome)) {
+      window.read(screen -> AppWindow.pressed(screen.button(Label.NEW_THREAD)));
+      if (window.until(LegacyDriver::isHome)) {
         return;
       }
     }
-    throw Trouble.layout("it will not go back to its home page");
+    throw AppFailures.layout("it will not go back to its home page");
   }
 
-  static boolean isHome(Screen screen) {
+  static boolean isHome(ScreenContents screen) {
     return screen.has(Label.SOURCE_PICKER)
         && Stream.of(Label.NEW_THREAD, Label.STOP, Label.COPY).noneMatch(screen::has);
   }

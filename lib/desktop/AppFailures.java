@@ -5,8 +5,8 @@ import lib.core.Failure;
 import lib.core.Reason;
 
 /** The failures that more than one part of the driver can meet. */
-final class Trouble {
-  private Trouble() {}
+final class AppFailures {
+  private AppFailures() {}
 
   static Failure layout(String missing) {
     return Failure.setup(
@@ -25,7 +25,7 @@ final class Trouble {
         "Wait until it is renewed, or use --backend api.");
   }
 
-  /** Not a usage error, since another backend may well manage. */
+  /** An option that the app lacks. This is no usage error, so a fallback may take over. */
   static Failure cannot(String cause) {
     return Failure.setup(cause, "Leave the option out, or use --backend web or api.");
   }
