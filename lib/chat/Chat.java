@@ -19,6 +19,7 @@ import lib.core.Question;
 import lib.core.StopSignal;
 import lib.core.Text;
 import lib.host.Host;
+import lib.host.Invocation;
 import lib.host.Shutdown;
 import lib.host.Terminal;
 import lib.render.AnswerView;
@@ -113,7 +114,7 @@ public final class Chat {
         throw failure;
       }
       if (failure.kind() == Failure.Kind.INTERRUPTED) {
-        Messages.aside(host, failure.getMessage() + " " + failure.hint());
+        Messages.aside(host, failure.getMessage() + " " + Invocation.inHint(host, failure.hint()));
       } else {
         Messages.error(host, failure);
       }
@@ -160,9 +161,7 @@ public final class Chat {
     for (Line row : line.wrap(host.terminal().size().columns())) {
       host.err().print(row.paint(host.hasColour(Terminal.Stream.ERR)) + "\n");
     }
-    selection
-        .obstacle(isAgent())
-        .ifPresent(failure -> Messages.note(host, failure.getMessage() + " " + failure.hint()));
+    selection.obstacle(isAgent()).ifPresent(failure -> Messages.note(host, failure));
   }
 
   boolean isAgent() {

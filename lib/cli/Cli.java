@@ -7,7 +7,9 @@ import java.util.Map;
 import lib.core.Failure;
 import lib.core.Text;
 import lib.host.ApiKey;
+import lib.host.ClassArchive;
 import lib.host.Host;
+import lib.host.Invocation;
 import lib.host.Json;
 import lib.host.Shutdown;
 import lib.host.Threads;
@@ -30,6 +32,8 @@ public final class Cli {
     // Jackson and the time zone load on another core while picocli starts.
     Threads.inBackground(() -> Json.parse(Json.bytes(Map.of(Ledger.today(), 0.5))));
     Shutdown.watchKeyboard();
+    ClassArchive.maintain();
+    Invocation.begin(program.menu().name(), word -> program.menu().find(word).isPresent());
     Context context = new Context(Host.system(), program);
     // Never closed, so that a browser is also shut when a signal ends the process.
     var _ = Shutdown.onExit(context::closeBackends);
@@ -79,7 +83,7 @@ public final class Cli {
               "message",
               failure.getMessage(),
               "hint",
-              failure.hint());
+              Invocation.inHint(host, failure.hint()));
       host.out().flush();
       host.err()
           .print(ApiKey.hide(Json.write(Json.object("error", error)), ApiKey.cleaned(host)) + "\n");

@@ -5,11 +5,15 @@
 //SOURCES AnswerJson.java
 //SOURCES ApiKey.java
 //SOURCES Attachments.java
+//SOURCES ClassArchive.java
 //SOURCES Disk.java
 //SOURCES EventStream.java
+//SOURCES HintCommands.java
 //SOURCES Host.java
+//SOURCES Invocation.java
 //SOURCES Json.java
 //SOURCES JsonSchema.java
+//SOURCES Origin.java
 //SOURCES Shutdown.java
 //SOURCES Subprocess.java
 //SOURCES SystemTerminal.java

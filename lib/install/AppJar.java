@@ -15,10 +15,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.time.LocalDateTime;
 import java.util.HexFormat;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.regex.Pattern;
@@ -28,53 +29,90 @@ import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
 import lib.core.Failure;
 import lib.host.Disk;
+import lib.host.Origin;
+import org.jspecify.annotations.Nullable;
 
 /** The running program's jars as one, which the JVM opens and checks faster than a dozen. */
 public final class AppJar {
+  /** JBang would parse a {@code pom.xml} at every start. */
   private static final Pattern LEFT_OUT =
       Pattern.compile(
-          "module-info\\.class|META-INF/(MANIFEST\\.MF|INDEX\\.LIST|[^/]*\\.(SF|RSA|DSA|EC))");
+          "module-info\\.class|META-INF/(MANIFEST\\.MF|INDEX\\.LIST|[^/]*\\.(SF|RSA|DSA|EC)"
+              + "|maven/.*/pom\\.xml)");
+
+  private static final Pattern ADDED_UP =
+      Pattern.compile("META-INF/services/.+|(?i)(META-INF/)?(LICENSE|NOTICE)[^/]*");
+
+  /** One time for every file, so that the same code always gives the same jar. */
+  private static final LocalDateTime TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
+
+  private final Map<String, byte[]> files = new TreeMap<>();
 
   private AppJar() {}
 
-  /** Writes the merged jar. As on a class path, the first of two files wins; services add up. */
-  public static void write(List<Path> jars, Path target) throws IOException {
-    Map<String, byte[]> files = new LinkedHashMap<>();
+  /** As on a class path, the first of two files wins. Services and licences add up. */
+  public static AppJar of(List<Path> jars) throws IOException {
+    AppJar merged = new AppJar();
     for (Path path : jars) {
       try (JarFile jar = new JarFile(path.toFile(), false, ZipFile.OPEN_READ, Runtime.version())) {
         for (JarEntry entry : jar.versionedStream().toList()) {
-          String name = entry.getName();
-          if (!LEFT_OUT.matcher(name).matches()) {
-            try (InputStream in = jar.getInputStream(entry)) {
-              files.merge(
-                  name,
-                  name.endsWith(".class") ? cacheable(in.readAllBytes()) : in.readAllBytes(),
-                  (first, next) ->
-                      name.matches("META-INF/services/.+") ? joined(first, next) : first);
-            }
+          try (InputStream in = jar.getInputStream(entry)) {
+            merged.add(entry.getName(), in.readAllBytes());
           }
         }
       }
     }
+    return merged;
+  }
+
+  private void add(String name, byte[] content) {
+    if (!LEFT_OUT.matcher(name).matches()) {
+      files.merge(
+          name,
+          name.endsWith(".class") ? cacheable(content) : content,
+          (first, next) -> ADDED_UP.matcher(name).matches() ? joined(first, next) : first);
+    }
+  }
+
+  /** Has the jar name where it came from, if that is known. */
+  public AppJar from(@Nullable Origin origin) {
+    if (origin != null) {
+      files.put(Origin.RESOURCE, origin.place().getBytes(UTF_8));
+    }
+    return this;
+  }
+
+  /** Without compression, which is the quickest to start from. */
+  public void write(Path target) throws IOException {
+    write(target, ZipEntry.STORED);
+  }
+
+  private void write(Path target, int method) throws IOException {
     try (ZipOutputStream zip =
         new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(target)))) {
       for (Map.Entry<String, byte[]> file : files.entrySet()) {
-        zip.putNextEntry(stored(file.getKey(), file.getValue()));
+        zip.putNextEntry(entry(file.getKey(), file.getValue(), method));
         zip.write(file.getValue());
       }
     }
   }
 
+  /** For a jar that is to be downloaded. */
+  public void writeCompressed(Path target) throws IOException {
+    write(target, ZipEntry.DEFLATED);
+  }
+
   /** Changes whenever any of the code does. */
-  static String fingerprint(List<Path> jars) {
+  public static String fingerprint(List<Path> jars) {
     MessageDigest digest = sha256();
     for (Path jar : jars) {
       try {
         digest.update(Files.readAllBytes(jar));
       } catch (IOException e) {
         throw Failure.setup(
-            "Cannot read the jar " + jar + ": " + Disk.reason(e) + ".",
-            "Run pplx through JBang: jbang pplx.java install");
+                "Cannot read the jar " + jar + ": " + Disk.reason(e) + ".",
+                "Start pplx through JBang, and install from there.")
+            .causedBy(e);
       }
     }
     return HexFormat.of().formatHex(digest.digest(), 0, 8);
@@ -115,11 +153,12 @@ public final class AppJar {
     return (new String(first, UTF_8) + "\n" + new String(next, UTF_8)).getBytes(UTF_8);
   }
 
-  private static ZipEntry stored(String name, byte[] content) {
+  private static ZipEntry entry(String name, byte[] content, int method) {
     CRC32 sum = new CRC32();
     sum.update(content);
     ZipEntry entry = new ZipEntry(name);
-    entry.setMethod(ZipEntry.STORED);
+    entry.setMethod(method);
+    entry.setTimeLocal(TIME);
     entry.setSize(content.length);
     entry.setCrc(sum.getValue());
     return entry;

@@ -2,7 +2,6 @@ package lib.install;
 
 import java.io.File;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -10,7 +9,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -18,6 +16,7 @@ import lib.core.Failure;
 import lib.core.Text;
 import lib.host.Disk;
 import lib.host.Host;
+import lib.host.Origin;
 import lib.host.Subprocess;
 import org.jspecify.annotations.Nullable;
 
@@ -35,8 +34,14 @@ public final class Installer {
 
   private Installer() {}
 
+  /** Installs the code on this class path. Its origin, if known, is where updates come from. */
   public static Installed install(
-      Host host, Path file, String mainClass, List<Path> classPath, Trainer trainer) {
+      Host host,
+      Path file,
+      String mainClass,
+      List<Path> classPath,
+      @Nullable Origin origin,
+      Trainer trainer) {
     if (file.toString().substring(2).contains(File.pathSeparator)) {
       throw Failure.usage(
           "Java cannot run from a path that holds \"" + File.pathSeparator + "\".",
@@ -46,7 +51,9 @@ public final class Installer {
     String jvm = Jvm.command(List.of(), mainClass, Runtime.version().toString()).toString();
     Launcher launcher =
         new Launcher(
-            file, mainClass, AppJar.fingerprint(classPath) + "-" + AppJar.fingerprint(jvm + file));
+            file,
+            mainClass,
+            AppJar.fingerprint(classPath) + "-" + AppJar.fingerprint(jvm + file + origin));
     try {
       Files.createDirectories(launcher.builds());
       try (FileChannel lock =
@@ -55,7 +62,7 @@ public final class Installer {
                   StandardOpenOption.CREATE,
                   StandardOpenOption.WRITE);
           var _ = lock.lock()) {
-        String untrained = build(launcher, classPath, trainer);
+        String untrained = build(launcher, classPath, origin, trainer);
         if (untrained != null) {
           requireStart(host, launcher);
         }
@@ -66,8 +73,9 @@ public final class Installer {
       }
     } catch (IOException e) {
       throw Failure.setup(
-          "Cannot install in " + file.getParent() + ": " + Disk.reason(e) + ".",
-          "Choose another folder with --dir.");
+              "Cannot install in " + file.getParent() + ": " + Disk.reason(e) + ".",
+              "Choose another folder with --dir.")
+          .causedBy(e);
     }
   }
 
@@ -81,7 +89,8 @@ public final class Installer {
       Files.delete(file);
     } catch (IOException e) {
       throw Failure.setup(
-          "Cannot remove " + file + ": " + Disk.reason(e) + ".", "Check who owns its folder.");
+              "Cannot remove " + file + ": " + Disk.reason(e) + ".", "Check who owns its folder.")
+          .causedBy(e);
     }
     remove(launcher.get().builds());
     return true;
@@ -95,12 +104,13 @@ public final class Installer {
     return launcher;
   }
 
-  private static @Nullable String build(Launcher launcher, List<Path> classPath, Trainer trainer)
+  private static @Nullable String build(
+      Launcher launcher, List<Path> classPath, @Nullable Origin origin, Trainer trainer)
       throws IOException {
     if (!Files.exists(launcher.jar())) {
       remove(launcher.folder());
       Path draft = Files.createDirectories(launcher.folder()).resolve("draft");
-      AppJar.write(classPath, draft);
+      AppJar.of(classPath).from(origin).write(draft);
       Files.move(draft, launcher.jar(), StandardCopyOption.ATOMIC_MOVE);
     }
     try {
@@ -127,7 +137,7 @@ public final class Installer {
       remove(launcher.folder());
       throw Failure.setup(
           "The copy of pplx does not start, so it was not installed: " + Text.brief(run.err(), 200),
-          "Install it through JBang: jbang pplx.java install");
+          "Start pplx through JBang, and install from there.");
     }
   }
 
@@ -156,11 +166,11 @@ public final class Installer {
     }
   }
 
-  /** Removes what it can: Windows keeps the files of a running program. */
-  static void remove(Path tree) {
-    try (Stream<Path> files = Files.walk(tree)) {
-      files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
-    } catch (IOException | UncheckedIOException e) {
+  /** Windows keeps the files of a running program. The next install then removes them. */
+  private static void remove(Path tree) {
+    try {
+      Disk.deleteTree(tree);
+    } catch (IOException inUse) {
       return;
     }
   }

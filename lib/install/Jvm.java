@@ -10,17 +10,25 @@ import lib.host.Host;
 
 /** How Java is started for pplx when JBang is not there to read the directives. */
 public final class Jvm {
-  /** Every {@code JAVA_OPTIONS} directive under lib/, which a test holds it to. */
+  /**
+   * The {@code JAVA_OPTIONS} directives under lib/, except those for JBang's class archive. A test
+   * compares the two.
+   */
   public static final List<String> OPTIONS =
       List.of(
+          // The JVM must keep off stdout, and a later JDK may retire one of the options below.
           "-Xlog:disable",
-          "-XX:TieredStopAtLevel=1",
-          "-XX:+UseSerialGC",
+          "-XX:+DisplayVMOutputToStderr",
+          "-XX:-PrintWarnings",
+          "-XX:+IgnoreUnrecognizedVMOptions",
+          // The serial collector and a small heap, as defaults. Java would refuse to start if we
+          // named them outright and the user's environment named others.
+          "-XX:+NeverActAsServerClassMachine",
+          "-XX:InitialRAMPercentage=0",
           "-Xmn8m",
-          "-Xms16m",
+          "-XX:TieredStopAtLevel=1",
           "-XX:-UsePerfData",
-          // Compile sooner and inline less: most of our code runs once a request, and never gets
-          // hot.
+          // Compile sooner and inline less, since most of our code runs once for each request.
           "-XX:Tier3InvocationThreshold=32",
           "-XX:Tier0InvokeNotifyFreqLog=5",
           "-XX:Tier3MinInvocationThreshold=2",

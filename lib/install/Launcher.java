@@ -9,10 +9,15 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import lib.host.Host;
+import lib.host.Invocation;
+import lib.host.Origin;
 
 /**
  * A launcher script of ours. Its code lies in a hidden folder beside it, so that it depends on
@@ -22,9 +27,6 @@ import lib.host.Host;
  *     changed jar's, so a jar and its cache never change: new code gets a new folder.
  */
 public record Launcher(Path file, String mainClass, String build) {
-  /** The system property in which a launcher names itself. */
-  static final String PROPERTY = "pplx.launcher";
-
   private static final Pattern MARK =
       Pattern.compile("(?m)^(?:#|@rem) pplx-launcher ([\\w.]+) ([0-9a-f]+-[0-9a-f]+)\\r?$");
 
@@ -56,6 +58,28 @@ public record Launcher(Path file, String mainClass, String build) {
     return classPath.equals(List.of(jar())) || build.startsWith(AppJar.fingerprint(classPath));
   }
 
+  /** What a user types to start it. */
+  public String name() {
+    return file.getFileName().toString().replaceFirst("\\.cmd$", "");
+  }
+
+  /** Which of the six scripts it runs, such as {@code pplx} or {@code api}. */
+  public String script() {
+    return mainClass.substring(mainClass.lastIndexOf('.') + 1);
+  }
+
+  /** Where its code came from; empty if that was not known, or if its jar is gone. */
+  public Optional<Origin> origin() {
+    try (ZipFile code = new ZipFile(jar().toFile())) {
+      ZipEntry named = code.getEntry(Origin.RESOURCE);
+      return named == null
+          ? Optional.empty()
+          : Optional.of(Origin.read(code.getInputStream(named)));
+    } catch (IOException e) {
+      return Optional.empty();
+    }
+  }
+
   /** Holds this launcher's builds. */
   Path builds() {
     return file.resolveSibling("." + file.getFileName() + "-files");
@@ -78,10 +102,17 @@ public record Launcher(Path file, String mainClass, String build) {
     // In the C locale a JVM on Linux destroys every non-ASCII argument and path.
     String locale =
         "case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in C | POSIX) export LC_ALL=C.UTF-8 ;; esac\n";
+    String source = origin().map(origin -> origin.script(script())).orElse(script() + ".java");
+    String reinstall =
+        "jbang %s install --dir %s --name %s"
+            .formatted(
+                Invocation.quoted(source),
+                quoted(Objects.requireNonNull(file.getParent())),
+                name());
     return """
     #!/bin/sh
     # pplx-launcher %s %s
-    # Written by "install", which also updates it. "uninstall" removes it.
+    # Written by "install". "update" replaces it, and "uninstall" removes it.
     pplx_java=%s
     pplx_build=%s
     if [ ! -x "$pplx_java" ]; then
@@ -91,22 +122,27 @@ public record Launcher(Path file, String mainClass, String build) {
     fi
     if [ -z "$pplx_java" ] || [ ! -f "$pplx_build/app.jar" ]; then
       echo "error: The JDK or the files that this launcher was installed with are gone." >&2
-      echo "Install it again: jbang %s.java install" >&2
+      printf '%%s\\n' %s >&2
       exit 2
     fi
+    pplx_cache=%s
+    # Java refuses a cache beside the user's own options for class sharing, which a file may hold.
+    case " ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}" in
+      *-Xshare* | *Archive* | *ClassList* | *OptionsFile* | *" @"*) pplx_cache= ;;
+    esac
     %sexec "$pplx_java" %s \\
-      %s-D%s="$0" -cp "$pplx_build/app.jar" %s "$@"
+      ${pplx_cache:+"-XX:AOTCache=$pplx_build/$pplx_cache"} -D%s="$0" -cp "$pplx_build/app.jar" %s "$@"
     """
         .formatted(
             mainClass,
             build,
             quoted(java),
             quoted(folder()),
-            mainClass.substring(mainClass.lastIndexOf('.') + 1),
+            Invocation.quoted("Install it again: " + reinstall),
+            Files.exists(cache()) ? cache().getFileName() : "",
             linux ? locale : "",
             String.join(" ", Jvm.OPTIONS),
-            Files.exists(cache()) ? "-XX:AOTCache=\"$pplx_build/app.aot\" " : "",
-            PROPERTY,
+            Invocation.LAUNCHER,
             mainClass);
   }
 
@@ -132,15 +168,13 @@ public record Launcher(Path file, String mainClass, String build) {
             program,
             String.join(" ", Jvm.OPTIONS),
             Files.exists(cache()) ? "\"-XX:AOTCache=" + files + "app.aot\" " : "",
-            PROPERTY,
+            Invocation.LAUNCHER,
             files,
             mainClass)
         .replace("\n", "\r\n");
   }
 
-  /** The path as one word of a shell command. */
-  public static String quoted(Path path) {
-    String text = path.toString();
-    return text.matches("[\\w./+-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+  private static String quoted(Path path) {
+    return Invocation.quoted(path.toString());
   }
 }

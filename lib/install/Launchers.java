@@ -10,6 +10,7 @@ import lib.core.Failure;
 import lib.core.Text;
 import lib.host.Disk;
 import lib.host.Host;
+import lib.host.Invocation;
 import lib.host.Json;
 import lib.host.Subprocess;
 
@@ -34,7 +35,7 @@ public final class Launchers {
   /** The launcher of this program: the running one, else the last installed, else a usual one. */
   public static Optional<Launcher> find(Host host, String mainClass, String usualName) {
     return Stream.of(
-            System.getProperty(Launcher.PROPERTY, ""),
+            System.getProperty(Invocation.LAUNCHER, ""),
             remembered(host, mainClass),
             file(defaultFolder(host), usualName).toString(),
             Subprocess.find(host, usualName).map(Path::toString).orElse(""))
@@ -46,13 +47,13 @@ public final class Launchers {
 
   /** Why typing its name would not start this launcher, and what to do about it. */
   public static Optional<Failure> hidden(Host host, Launcher launcher) {
-    String name = launcher.file().getFileName().toString().replaceFirst("\\.cmd$", "");
+    String name = launcher.name();
     Path folder = Objects.requireNonNull(launcher.file().getParent());
     String fix =
         Host.isWindows()
             ? "Put " + folder + " first in your PATH."
             : "Add this to your shell's profile: export PATH="
-                + Launcher.quoted(folder)
+                + Invocation.quoted(folder.toString())
                 + ":\"$PATH\"";
     Optional<Path> first = Subprocess.find(host, name);
     if (first.isEmpty()) {
@@ -65,7 +66,7 @@ public final class Launchers {
                 "Another " + name + " comes first on your PATH: " + first.get() + ".", fix));
   }
 
-  /** Notes where it is, for a later run through JBang. Only a hint, so it may fail. */
+  /** Notes where it is, for a later run through JBang. The launcher works without this note. */
   static void remember(Host host, Launcher launcher) {
     try {
       Disk.write(

@@ -16,14 +16,14 @@ import lib.host.Subprocess;
 
 /**
  * Makes a launcher's AOT cache. The program is run once, in a scratch home, with a dummy key and
- * against a {@link Responder}, while the JVM records the classes that it loads.
+ * against a {@link TrainingServer}, while the JVM records the classes that it loads.
  */
 public final class Training {
-  /** The system property that marks the recorded run. It holds the responder's TLS address. */
+  /** The system property that marks the recorded run. It holds the server's TLS address. */
   public static final String PROPERTY = "pplx.training";
 
   /** The certificate of that address, in the run's folder. */
-  public static final String CERTIFICATE = "responder.pem";
+  public static final String CERTIFICATE = "server.pem";
 
   private static final Duration LIMIT = Duration.ofMinutes(3);
 
@@ -40,11 +40,11 @@ public final class Training {
   /** Leaves the launcher with a cache that this JVM has been seen to accept, or with none. */
   public static void train(Host host, Launcher launcher) throws IOException {
     Path scratch = launcher.folder().resolve("training");
-    Installer.remove(scratch);
+    Disk.deleteTree(scratch);
     try {
       new Training(host, launcher, Disk.makeFolder(scratch)).run();
     } finally {
-      Installer.remove(scratch);
+      Disk.deleteTree(scratch);
     }
   }
 
@@ -54,14 +54,13 @@ public final class Training {
     }
     Files.deleteIfExists(launcher.cache());
     String recording = "-XX:AOTConfiguration=" + scratch.resolve("recording");
-    // The responder stays in this process, to keep a server's classes out of the cache.
-    try (Responder plain = Responder.plain();
-        Responder secure = Responder.secure(host, scratch.resolve(CERTIFICATE))) {
+    // The server runs in this process, so that its classes stay out of the cache.
+    try (TrainingServer plain = TrainingServer.plain();
+        TrainingServer secure = TrainingServer.secure(host, scratch.resolve(CERTIFICATE))) {
       ProcessBuilder run =
           java(
               "-XX:AOTMode=record",
-              // Replaying method profiles has the compiler busy at every start, for no gain.
-              "-XX:+IgnoreUnrecognizedVMOptions",
+              // Recorded method profiles would keep the compiler busy at every start, for no gain.
               "-XX:+UnlockDiagnosticVMOptions",
               "-XX:-AOTRecordTraining",
               recording,
@@ -72,7 +71,7 @@ public final class Training {
       run.environment().put("PPLX_WEB_URL", plain.address());
       run.environment().put(ApiKey.VARIABLE, "pplx-training-only");
       if (!Host.isWindows()) {
-        // A device, so that the run has to ask the C library whether it is a terminal.
+        // Only for a device do we ask the C library whether it is a terminal. Train that too.
         run.redirectInput(new File("/dev/zero"));
       }
       require("the training run", Subprocess.run(run, LIMIT));

@@ -4,8 +4,8 @@
 //SOURCES Jvm.java
 //SOURCES Launcher.java
 //SOURCES Launchers.java
-//SOURCES Responder.java
 //SOURCES Training.java
+//SOURCES TrainingServer.java
 
 /** The launcher that starts Java directly: its own copy of the code, and a trained AOT cache. */
 @NullMarked

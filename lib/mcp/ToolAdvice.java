@@ -4,14 +4,17 @@ import java.util.Optional;
 import lib.core.Failure;
 import lib.core.Feature;
 import lib.core.Text;
+import lib.host.Host;
+import lib.host.Invocation;
 
 /** Words a failure for a model, which can call tools and talk to its user but has no flags. */
 final class ToolAdvice {
   private ToolAdvice() {}
 
   /** What happened, and on the next line what to do. */
-  static String explain(Failure failure) {
-    return (Text.oneLine(failure.getMessage()) + "\n" + Text.oneLine(advice(failure))).strip();
+  static String explain(Host host, Failure failure) {
+    String advice = Invocation.inHint(host, advice(failure));
+    return (Text.oneLine(failure.getMessage()) + "\n" + Text.oneLine(advice)).strip();
   }
 
   private static String advice(Failure failure) {

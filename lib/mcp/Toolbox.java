@@ -64,7 +64,7 @@ final class Toolbox {
           call,
           facts,
           Json.object("exception", cause));
-      return new Outcome(hidden(ToolAdvice.explain(failure)), null, Map.of());
+      return new Outcome(hidden(ToolAdvice.explain(host, failure)), null, Map.of());
     }
   }
 

@@ -4,6 +4,7 @@ import lib.core.Failure;
 import lib.core.Text;
 import lib.host.ApiKey;
 import lib.host.Host;
+import lib.host.Invocation;
 import lib.host.Terminal;
 
 /**
@@ -17,6 +18,11 @@ public final class Messages {
     print(host, Style.WARNING, "note: " + note);
   }
 
+  /** An obstacle that does not end the command: its cause, then what to do. */
+  public static void note(Host host, Failure obstacle) {
+    note(host, obstacle.getMessage() + " " + Invocation.inHint(host, obstacle.hint()));
+  }
+
   /** A remark that can be skipped, such as the footer. */
   public static void aside(Host host, String remark) {
     print(host, Style.DIM, remark);
@@ -26,7 +32,7 @@ public final class Messages {
   public static void error(Host host, Failure failure) {
     print(host, Style.ERROR, "error: " + failure.getMessage());
     if (!failure.hint().isEmpty()) {
-      print(host, Style.PLAIN, failure.hint());
+      print(host, Style.PLAIN, Invocation.inHint(host, failure.hint()));
     }
   }
 

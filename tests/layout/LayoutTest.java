@@ -33,6 +33,7 @@ class LayoutTest {
           Map.entry("desktop", "mac"),
           Map.entry("render", ""),
           Map.entry("install", ""),
+          Map.entry("release", "install render"),
           Map.entry("mcpconfig", ""),
           Map.entry("columns", ""),
           Map.entry("client", "api store"),

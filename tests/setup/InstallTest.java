@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import lib.core.Failure;
+import lib.host.Origin;
 import lib.install.AppJar;
 import lib.install.Installer;
 import lib.install.Jvm;
@@ -49,6 +50,7 @@ class InstallTest extends WithApi {
             pplx.root.resolve("bin/pplx"),
             "app.pplx",
             List.of(jar("code.jar", "code", code)),
+            null,
             launcher -> Files.writeString(launcher.cache(), "trained"))
         .launcher();
   }
@@ -64,7 +66,7 @@ class InstallTest extends WithApi {
     try (var files = Files.walk(Needs.checkout().resolve("lib"))) {
       for (var index : files.filter(file -> file.endsWith("package-info.java")).toList()) {
         Files.readAllLines(index).stream()
-            .filter(line -> line.startsWith("//JAVA_OPTIONS "))
+            .filter(line -> line.startsWith("//JAVA_OPTIONS ") && !line.contains("Archiv"))
             .forEach(line -> Stream.of(line.split(" +")).skip(1).forEach(directives::add));
       }
     }
@@ -114,6 +116,7 @@ class InstallTest extends WithApi {
             pplx.root.resolve("it's $HOME/perplexity"),
             "app.api",
             Jvm.classPath(),
+            Origin.catalog("https://example.org/it's"),
             _ -> {
               throw new IOException("no room");
             });
@@ -123,7 +126,9 @@ class InstallTest extends WithApi {
     pplx.env.put("JAVA_HOME", System.getProperty("java.home"));
     start(launcher.file(), "search", "jdk").ok().prints("results");
     Files.delete(launcher.jar());
-    start(launcher.file(), "version").expect(2).says("jbang api.java install");
+    start(launcher.file(), "version")
+        .expect(2)
+        .says("jbang 'api@https://example.org/it'\\''s' install --dir", "--name perplexity");
   }
 
   @Test
@@ -136,28 +141,56 @@ class InstallTest extends WithApi {
         };
     assertThrows(
         Failure.class,
-        () -> Installer.install(pplx.host(), old.file(), "app.pplx", broken, failing));
+        () -> Installer.install(pplx.host(), old.file(), "app.pplx", broken, null, failing));
     assertEquals(Optional.of(old), Launcher.at(old.file()));
     assertTrue(Files.exists(old.cache()));
   }
 
   @Test
-  void mergedJarKeepsResourcesAndAddsUpServices() throws IOException {
+  void mergedJarKeepsResourcesAndAddsUpServicesAndLicences() throws IOException {
     var merged = pplx.root.resolve("merged.jar");
     var service = "META-INF/services/a.B";
     var pom = "META-INF/maven/a/pom.properties";
-    AppJar.write(
-        List.of(
-            jar("a.jar", service, "a.One", "same", "first", "META-INF/A.SF", ""),
-            jar("b.jar", service, "a.Two", "same", "second", pom, "version=1")),
-        merged);
+    AppJar.of(
+            List.of(
+                jar(
+                    "a.jar",
+                    service,
+                    "a.One",
+                    "same",
+                    "first",
+                    "META-INF/A.SF",
+                    "",
+                    "META-INF/NOTICE",
+                    "of a"),
+                jar(
+                    "b.jar",
+                    service,
+                    "a.Two",
+                    "same",
+                    "second",
+                    pom,
+                    "version=1",
+                    "META-INF/NOTICE",
+                    "of b")))
+        .write(merged);
     var texts = new HashMap<String, String>();
     try (var jar = new JarFile(merged.toFile())) {
       for (var entry : jar.stream().toList()) {
         texts.put(entry.getName(), new String(jar.getInputStream(entry).readAllBytes(), UTF_8));
       }
     }
-    assertEquals(Map.of(service, "a.One\na.Two", "same", "first", pom, "version=1"), texts);
+    assertEquals(
+        Map.of(
+            service,
+            "a.One\na.Two",
+            "same",
+            "first",
+            pom,
+            "version=1",
+            "META-INF/NOTICE",
+            "of a\nof b"),
+        texts);
   }
 
   @Test

@@ -7,6 +7,7 @@ import lib.core.Check;
 import lib.core.Failure;
 import lib.core.Text;
 import lib.host.Host;
+import lib.host.Invocation;
 import lib.host.Subprocess;
 import lib.install.Jvm;
 import lib.install.Launcher;
@@ -15,7 +16,7 @@ import lib.install.Launchers;
 /** Whether the launcher starts, uses its cache, holds this code, and is what its name runs. */
 final class LauncherCheck {
   private static final String NAME = "launcher";
-  private static final String INSTALL = "Run: jbang pplx.java install";
+  private static final String INSTALL = "Run: pplx install";
 
   private LauncherCheck() {}
 
@@ -27,18 +28,24 @@ final class LauncherCheck {
   }
 
   private static String probe(Host host, Launcher launcher) {
+    String again =
+        INSTALL
+            + " --dir "
+            + Invocation.quoted(String.valueOf(launcher.file().getParent()))
+            + " --name "
+            + launcher.name();
     Subprocess plain = start(host, launcher, "");
     if (plain.exitCode() != 0) {
       throw Failure.setup(
-          launcher.file() + " does not start: " + Text.brief(plain.err(), 200), INSTALL);
+          launcher.file() + " does not start: " + Text.brief(plain.err(), 200), again);
     }
     if (!launcher.runs(Jvm.classPath())) {
-      throw Failure.setup(launcher.file() + " holds another version of pplx than this.", INSTALL);
+      throw Failure.setup(launcher.file() + " holds another version of pplx than this.", again);
     }
     if (!Files.exists(launcher.cache())
         || start(host, launcher, "-XX:AOTMode=on").exitCode() != 0) {
       throw Failure.setup(
-          launcher.file() + " starts slowly: its cache is missing, or Java has changed.", INSTALL);
+          launcher.file() + " starts slowly: its cache is missing, or Java has changed.", again);
     }
     Optional<Failure> hidden = Launchers.hidden(host, launcher);
     if (hidden.isPresent()) {

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import lib.cli.Action;
 import lib.cli.Context;
 import lib.host.Host;
+import lib.host.Origin;
 import lib.install.Installer;
 import lib.install.Jvm;
 import lib.install.Launcher;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** {@code install} and {@code uninstall}. */
+/** The options that name a launcher, with {@code install} and {@code uninstall}. */
 public abstract class LauncherCommand extends Action {
   @Option(
       names = "--dir",
@@ -25,7 +26,8 @@ public abstract class LauncherCommand extends Action {
   @Option(
       names = "--name",
       paramLabel = "NAME",
-      description = "The launcher's name. Default: pplx, or perplexity for api.java.")
+      description =
+          "The launcher's name. Default: pplx; perplexity for api.java, pplx-ui for ui.java.")
   @Nullable String name;
 
   Path file(Context context) {
@@ -36,17 +38,32 @@ public abstract class LauncherCommand extends Action {
   }
 
   private static String mainClass(Context context) {
-    return context.program().menu().name().equals(Setup.NAME) ? Setup.MAIN_CLASS : "app.api";
+    return switch (context.program().menu().name()) {
+      case "perplexity" -> "app.api";
+      case "pplx-ui" -> "app.ui";
+      default -> Setup.MAIN_CLASS;
+    };
+  }
+
+  /** Without --dir, a launcher that is known to be elsewhere is meant. */
+  Path installedFile(Context context) {
+    Path usual = file(context);
+    return Launchers.find(context.host(), mainClass(context), context.program().menu().name())
+        .map(Launcher::file)
+        .filter(found -> folder == null && (name == null || found.endsWith(usual.getFileName())))
+        .orElse(usual);
   }
 
   /** {@code install}. */
-  @Command(description = "Install or update a fast launcher that needs neither JBang nor a clone.")
+  @Command(
+      description = "Install a fast launcher that needs neither JBang nor a clone.",
+      footer = {"  pplx install", "  pplx install --dir ~/bin --name px"})
   public static final class Install extends LauncherCommand {
     @Override
     protected void run(Context context) {
       String training = System.getProperty(Training.PROPERTY);
       if (training != null) {
-        new Rehearsal(context).run(training);
+        new TrainingRun(context).run(training);
         return;
       }
       Host host = context.host();
@@ -56,6 +73,7 @@ public abstract class LauncherCommand extends Action {
               file(context),
               mainClass(context),
               Jvm.classPath(),
+              Origin.ofThisProgram(host).orElse(null),
               launcher -> {
                 Messages.aside(host, "Training Java's start-up cache, which takes a few seconds.");
                 Training.train(host, launcher);
@@ -66,25 +84,19 @@ public abstract class LauncherCommand extends Action {
             host,
             "The launcher works but starts slowly, as training failed: " + installed.untrained());
       }
-      Launchers.hidden(host, installed.launcher())
-          .ifPresent(why -> Messages.note(host, why.getMessage() + " " + why.hint()));
+      Launchers.hidden(host, installed.launcher()).ifPresent(why -> Messages.note(host, why));
     }
   }
 
   /** {@code uninstall}. */
-  @Command(description = "Remove the launcher. Your history, settings and login stay.")
+  @Command(
+      description = "Remove the launcher. Your history, settings and login stay.",
+      footer = "  pplx uninstall")
   public static final class Uninstall extends LauncherCommand {
     @Override
     protected void run(Context context) {
       Host host = context.host();
-      Path file = file(context);
-      if (folder == null) {
-        file =
-            Launchers.find(host, mainClass(context), context.program().menu().name())
-                .map(Launcher::file)
-                .filter(found -> name == null || found.endsWith(file(context).getFileName()))
-                .orElse(file);
-      }
+      Path file = installedFile(context);
       if (Installer.uninstall(file)) {
         context.print("Removed " + file);
         Messages.aside(host, "Your data stays in " + host.home());

@@ -9,6 +9,7 @@ import lib.core.Names;
 import lib.core.Text;
 import lib.host.ApiKey;
 import lib.host.Host;
+import lib.host.Invocation;
 import lib.host.Json;
 
 /** What {@code doctor} prints, less the key, the user's folder and any mail address. */
@@ -27,7 +28,7 @@ final class Report {
     StringBuilder text = new StringBuilder(group);
     for (Check check : checks) {
       String detail = safe(check.detail());
-      String fix = safe(check.fix());
+      String fix = safe(Invocation.inHint(context.host(), check.fix()));
       all.add(
           Json.object(
               "group",

@@ -18,6 +18,7 @@ public final class Setup {
   public static List<CommandTree> launcher() {
     return List.of(
         CommandTree.of("install", LauncherCommand.Install.class),
+        CommandTree.of("update", UpdateCommand.class),
         CommandTree.of("uninstall", LauncherCommand.Uninstall.class));
   }
 

@@ -10,6 +10,7 @@ import lib.cli.Program;
 import lib.cli.VersionCommand;
 import lib.cli.chat.ChatCommand;
 import lib.cli.mac.Mac;
+import lib.cli.setup.Setup;
 import lib.cli.state.State;
 import lib.cli.ui.Ui;
 import lib.client.Backends;
@@ -25,7 +26,8 @@ public final class Subscription {
   public static final class UiCommand extends ChatCommand {}
 
   public static Program program() {
-    return new Program(menu("pplx-ui").with(State.commands()), Subscription::backends);
+    return new Program(
+        menu("pplx-ui").with(State.commands()).with(Setup.launcher()), Subscription::backends);
   }
 
   public static CommandTree menu(String name) {

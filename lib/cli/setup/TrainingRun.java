@@ -12,29 +12,29 @@ import java.nio.channels.Pipe;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.Future;
 import lib.cli.Cli;
 import lib.cli.Context;
 import lib.core.Failure;
 import lib.host.Host;
 import lib.host.Json;
 import lib.host.Terminal;
+import lib.host.Threads;
 import lib.install.Training;
 import lib.mcpconfig.Session;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The run that {@link Training} records: each path whose start a user waits for, once. A step that
- * fails ends the run, so that a path cannot drop out of the cache unnoticed.
+ * The run that {@link Training} records. It calls, once each, the commands that must start fast. If
+ * one of them fails, so does the run, or that command would be missing from the cache unnoticed.
  */
-final class Rehearsal {
+final class TrainingRun {
   private static final String QUESTION = "what is MCP?";
 
   private final Context context;
   private final Map<String, String> environment;
 
-  Rehearsal(Context context) {
+  TrainingRun(Context context) {
     this.context = context;
     environment = new HashMap<>(context.host().environment());
   }
@@ -44,10 +44,15 @@ final class Rehearsal {
     var _ = List.of(real.isAttached(Terminal.Stream.IN), real.isPipedOut());
     piped(0, "--help");
     piped(0, "version");
-    piped(2, "search", "--no-such-option");
+    piped(2, "--no-such-option");
+    if (!has("search")) {
+      // The script that has only the subscription, which a training run must not ask.
+      piped(0, "history");
+      return;
+    }
     piped(0, "search", QUESTION, "--max-results", "3");
     piped(0, "ask", QUESTION);
-    // The default choice of backend, without asking it anything.
+    // Chooses the default backend, and asks it nothing.
     piped(0, "--dry-run", QUESTION);
     if (has("config")) {
       // On a Mac with the app installed, the default would be to drive it.
@@ -61,11 +66,11 @@ final class Rehearsal {
       piped(0, "history", "search", "MCP");
     }
     if (has("mcp")) {
-      serve(Rehearsal::classic);
-      serve(Rehearsal::modern);
+      serve(TrainingRun::classic);
+      serve(TrainingRun::modern);
     }
     environment.put("PERPLEXITY_BASE_URL", secureAddress);
-    // The first is refused, having loaded the JDK's own trust store as a real request does.
+    // This loads the JDK's own trust store, as a real request does, and so refuses our certificate.
     piped(3, "search", QUESTION);
     environment.put("SSL_CERT_FILE", Training.CERTIFICATE);
     piped(0, "search", QUESTION);
@@ -108,21 +113,20 @@ final class Rehearsal {
     try {
       Pipe requests = Pipe.open();
       Pipe replies = Pipe.open();
-      FutureTask<Boolean> server =
-          new FutureTask<>(() -> {
+      Future<Boolean> server =
+          Threads.start(() -> {
             try (OutputStream out = Channels.newOutputStream(replies.sink())) {
               expect(
                   0, host(Channels.newInputStream(requests.source()), out, Terminal.NONE), "mcp");
               return true;
             }
           });
-      Thread.ofPlatform().daemon().start(server);
       try (OutputStream out = Channels.newOutputStream(requests.sink())) {
         talk.with(new Session(out, Channels.newInputStream(replies.source())));
       }
-      server.get();
-    } catch (IOException | ExecutionException | InterruptedException e) {
-      throw Failure.failed("The MCP server failed in training: " + e.getMessage(), "");
+      Threads.await(server);
+    } catch (IOException e) {
+      throw Failure.failed("The MCP server failed in training: " + e.getMessage(), "").causedBy(e);
     }
   }
 

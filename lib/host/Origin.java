@@ -1,0 +1,71 @@
+package lib.host;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/**
+ * Where a copy of pplx came from, and so where JBang finds its scripts.
+ *
+ * @param place a clone's absolute path, or a catalog as JBang takes it after the {@code @}
+ */
+public record Origin(String place) {
+  /** The file in which a published jar, or a launcher's, names its origin. */
+  public static final String RESOURCE = "META-INF/pplx-origin";
+
+  /** JBang does not tell a script where its sources are, so whoever starts JBang sets this. */
+  public static final String PROPERTY = "pplx.origin";
+
+  public static Origin catalog(String reference) {
+    return new Origin(reference);
+  }
+
+  public static Origin clone(Path folder) {
+    return new Origin(folder.toAbsolutePath().normalize().toString());
+  }
+
+  /** The running program's. What JBang compiled while in a clone is taken to be that clone. */
+  public static Optional<Origin> ofThisProgram(Host host) {
+    try (InputStream named = ClassLoader.getSystemResourceAsStream(RESOURCE)) {
+      if (named != null) {
+        return Optional.of(read(named));
+      }
+    } catch (IOException e) {
+      return Optional.empty();
+    }
+    if (System.getProperty(PROPERTY) != null) {
+      return Optional.of(new Origin(System.getProperty(PROPERTY)));
+    }
+    return Optional.of(clone(host.directory()))
+        .filter(here -> isCompiledByJbang() && here.has("pplx"));
+  }
+
+  /** Reads the content of {@link #RESOURCE}. */
+  public static Origin read(InputStream resource) throws IOException {
+    return new Origin(Disk.text(resource.readAllBytes(), RESOURCE));
+  }
+
+  /** JBang keeps what it builds in a folder named after the script and a hash. */
+  static boolean isCompiledByJbang() {
+    return System.getProperty("java.class.path", "").matches("[^;]*?\\.java\\.\\p{XDigit}{32,}.*");
+  }
+
+  public boolean isClone() {
+    return new File(place).isAbsolute();
+  }
+
+  /** Whether it is a clone that has this script. */
+  public boolean has(String script) {
+    return isClone()
+        && Files.isRegularFile(Path.of(script(script)))
+        && Files.isDirectory(Path.of(place, "lib", "cli"));
+  }
+
+  /** What JBang is given to run one of the six scripts, such as {@code pplx} or {@code api}. */
+  public String script(String name) {
+    return isClone() ? Path.of(place, name + ".java").toString() : name + "@" + place;
+  }
+}
