@@ -55,6 +55,11 @@ final class Requests {
   /** Enough for a few searches besides the calls of our tool, each of which ends the run. */
   private static final int TOOL_STEPS = 8;
 
+  /** A bare marker in a value cannot be told from data, so it is best never written. */
+  private static final String SCHEMA_GUIDANCE =
+      "Your answer is JSON that a program reads. Keep citation markers such as [1] or [web:1] out"
+          + " of its values.";
+
   private Requests() {}
 
   static Map<String, Object> search(WebSearch.Query query) {
@@ -114,6 +119,9 @@ final class Requests {
     // Not "instructions", which would replace the level's prompt and its rule to cite.
     if (question.options().system() != null) {
       input.add(message("system", question.options().system()));
+    }
+    if (question.options().schema() != null) {
+      input.add(message("system", SCHEMA_GUIDANCE));
     }
     for (Message turn : thread) {
       input.add(message(turn.role(), turn.content()));

@@ -92,6 +92,8 @@ class CitationsTest extends WithApi {
     assertEquals(
         "{" + kept + ",\"city\":[\"Paris.\",\"Rome\"]}\n",
         pplx.run("--schema", schema(), "q").ok().says("[1], [2], [3]").out());
+    var guidance = api.sent().get("input").items().getFirst();
+    assertTrue(guidance.get("content").text().contains("Keep citation markers"));
     willAnswer("{\"code\":\"a[9]\"}");
     assertEquals("", pplx.run("--schema", schema(), "q").ok().err());
   }

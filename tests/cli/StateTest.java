@@ -84,9 +84,9 @@ class StateTest extends WithApi {
     ask("-c", "two");
     api.forgetRuns();
     pplx.run("-c", "three").ok().says("no longer had this thread");
-    var unmarked = "MCP is a protocol. It has tools.";
+    var answer = "MCP is a protocol.[1] It has tools.[2]";
     assertEquals(
-        List.of("one", unmarked, "two", unmarked, "three"),
+        List.of("one", answer, "two", answer, "three"),
         api.sent().get("input").items().stream().map(turn -> turn.get("content").text()).toList());
   }
 
