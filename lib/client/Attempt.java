@@ -75,6 +75,9 @@ final class Attempt implements Events {
   /** {@code known} is null for an id that no saved run has. */
   Optional<Answer> collect(@Nullable Run known, Step collecting) {
     run = known;
+    if (known != null) {
+      job.markSaved();
+    }
     boolean isNews = known != null && known.state() != Run.State.COMPLETED;
     try {
       return take(collecting)
@@ -205,6 +208,7 @@ final class Attempt implements Events {
     events.started(handle);
     if (first) {
       events.saved(now);
+      job.markSaved();
     }
   }
 

@@ -28,6 +28,7 @@ public final class Job {
   /** Empty for a job that was not to wait, and left its run going. */
   private final CompletableFuture<Optional<Answer>> result = new CompletableFuture<>();
 
+  private final CompletableFuture<Void> saved = new CompletableFuture<>();
   private final Set<String> notes = new CopyOnWriteArraySet<>();
   private volatile String activity = "Waiting for Perplexity";
   private volatile @Nullable Plan plan;
@@ -84,6 +85,11 @@ public final class Job {
    */
   public CompletableFuture<Answer> future() {
     return result.thenApply(Optional::orElseThrow);
+  }
+
+  /** Completes once the run has started and its id is saved, or the job has ended without that. */
+  public CompletableFuture<?> started() {
+    return CompletableFuture.anyOf(saved, result);
   }
 
   /** Ends the run upstream too. The job then fails as interrupted. */
@@ -146,7 +152,12 @@ public final class Job {
     run = now;
   }
 
-  private synchronized JobStatus running() {
+  void markSaved() {
+    saved.complete(null);
+  }
+
+  /** How the job is described while it runs, even if it has just ended. */
+  public synchronized JobStatus.Running running() {
     List<String> all = new ArrayList<>(run == null ? List.of() : run.request().notes());
     all.addAll(notes);
     return new JobStatus.Running(id(), run, activity(), all);

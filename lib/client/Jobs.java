@@ -70,6 +70,11 @@ public final class Jobs {
     return found;
   }
 
+  /** The job that was kept under this id, if any. Starts nothing. */
+  public synchronized Optional<Job> kept(String id) {
+    return Optional.ofNullable(byId.get(id));
+  }
+
   /** Lets the job outlive its call, and its id or the same question find it. */
   public synchronized void keep(Job job) {
     Asked asked = quick.remove(job);

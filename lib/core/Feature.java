@@ -13,6 +13,7 @@ public enum Feature {
   DOMAINS("domains", "--domain and --exclude-domain"),
   DATES("dates", "--date-from and --date-to"),
   COUNTRY("a country", "--country"),
+  CONTEXT_SIZE("a search context size", "search_context_size"),
   INCOGNITO("incognito", "--incognito"),
   TOOLS("function calls", "--agent");
 
@@ -29,7 +30,7 @@ public enum Feature {
     return noun;
   }
 
-  /** How the command line asks for it. */
+  /** How the command line asks for it, or else an MCP call. */
   public String flag() {
     return flag;
   }
@@ -46,6 +47,7 @@ public enum Feature {
       case DOMAINS -> filters.hasDomains();
       case DATES -> filters.from() != null || filters.to() != null;
       case COUNTRY -> filters.country() != null;
+      case CONTEXT_SIZE -> options.contextSize() != null;
       case INCOGNITO -> options.incognito();
       case MESSAGES, FILES, TOOLS -> false;
     };

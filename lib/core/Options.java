@@ -21,6 +21,7 @@ public record Options(
     @Nullable String model,
     Set<Source> sources,
     Filters filters,
+    @Nullable ContextSize contextSize,
     @Nullable String system,
     @Nullable Integer maxTokens,
     @Nullable String reasoningEffort,

@@ -12,6 +12,7 @@ public abstract class OptionsBuilder<B> {
   private @Nullable String model;
   private Set<Source> sources = Set.of();
   private Filters filters = Filters.NONE;
+  private @Nullable ContextSize contextSize;
   private @Nullable String system;
   private @Nullable Integer maxTokens;
   private @Nullable String reasoningEffort;
@@ -29,6 +30,7 @@ public abstract class OptionsBuilder<B> {
     model = all.model();
     sources = all.sources();
     filters = all.filters();
+    contextSize = all.contextSize();
     system = all.system();
     maxTokens = all.maxTokens();
     reasoningEffort = all.reasoningEffort();
@@ -55,6 +57,11 @@ public abstract class OptionsBuilder<B> {
 
   public B filters(Filters value) {
     filters = value;
+    return self();
+  }
+
+  public B contextSize(@Nullable ContextSize value) {
+    contextSize = value;
     return self();
   }
 
@@ -94,6 +101,7 @@ public abstract class OptionsBuilder<B> {
         model,
         sources,
         filters,
+        contextSize,
         system,
         maxTokens,
         reasoningEffort,

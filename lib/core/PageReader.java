@@ -1,6 +1,7 @@
 package lib.core;
 
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The text of web pages, as Perplexity fetches them. Only the API offers it. */
@@ -63,10 +64,37 @@ public interface PageReader {
     public boolean isRead() {
       return status.equals(OK);
     }
+
+    /** A sentence that names a page which was not read, and says why. */
+    public String whyUnread() {
+      return "Could not read " + Text.brief(url, 300) + ": " + Text.brief(problem, 300) + ".";
+    }
+
+    private String markdown() {
+      return (title.isBlank() ? "" : "# " + Text.oneLine(title) + "\n\n")
+          + "Source: "
+          + Text.oneLine(url)
+          + (date.isBlank() ? "" : " (" + Text.oneLine(date) + ")")
+          + "\n\n"
+          + (text.isBlank() ? "(Nothing was found on this page.)" : text.strip());
+    }
   }
 
   /** One page for each URL of the request, in its order, and what they cost together. */
-  record Reading(List<Page> pages, double costUsd) {}
+  record Reading(List<Page> pages, double costUsd) {
+    public List<Page> failed() {
+      return pages.stream().filter(page -> !page.isRead()).distinct().toList();
+    }
+
+    /** The pages that were read, each under its title and address, with a rule between them. */
+    public String markdown() {
+      return pages.stream()
+          .filter(Page::isRead)
+          .distinct()
+          .map(Page::markdown)
+          .collect(Collectors.joining("\n\n---\n\n"));
+    }
+  }
 
   /**
    * Reads the pages. One that fails spoils no other, and a failure is thrown only for a stop, or

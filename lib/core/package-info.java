@@ -7,6 +7,7 @@
 //SOURCES Check.java
 //SOURCES Choice.java
 //SOURCES Citation.java
+//SOURCES ContextSize.java
 //SOURCES Conversation.java
 //SOURCES Deadline.java
 //SOURCES Digest.java

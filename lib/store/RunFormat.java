@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import lib.core.Answer;
+import lib.core.ContextSize;
 import lib.core.Filters;
 import lib.core.Handle;
 import lib.core.Mode;
@@ -51,6 +52,7 @@ final class RunFormat {
         .with("model", options.model())
         .with("sources", options.sources().isEmpty() ? null : options.sources())
         .with("filters", filters.isEmpty() ? null : filters)
+        .with("context_size", options.contextSize())
         .with("system", options.system())
         .with("max_tokens", options.maxTokens())
         .with("reasoning_effort", options.reasoningEffort())
@@ -95,6 +97,10 @@ final class RunFormat {
             json.get("filters").isObject()
                 ? Filters.read(texts(json.get("filters")))
                 : Filters.NONE)
+        .contextSize(
+            json.get("context_size").isPresent()
+                ? Names.parse(ContextSize.class, json.get("context_size").text(), "context size")
+                : null)
         .system(json.get("system").textOrNull())
         .maxTokens(
             json.get("max_tokens").isPresent() ? (int) json.get("max_tokens").number(0) : null)
