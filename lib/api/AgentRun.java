@@ -2,21 +2,21 @@ package lib.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import lib.core.Answer;
 import lib.core.Deadline;
 import lib.core.Events;
 import lib.core.Failure;
 import lib.core.StopSignal;
 import lib.core.Ticker;
-import lib.host.EventStream;
 import lib.host.Json;
+import lib.host.Threads;
 
 /** Gets one run to its end over as many connections as it takes, and submits it only once. */
 final class AgentRun {
@@ -29,7 +29,7 @@ final class AgentRun {
   private static final long FIRST_POLL_MILLIS = 250;
   private static final long SLOWEST_POLL_MILLIS = 4000;
 
-  private final Http http;
+  private final ApiCaller caller;
   private final RunReader reader;
   private final StopSignal stop;
   private final Events events;
@@ -37,8 +37,8 @@ final class AgentRun {
   private final StopSignal reading = new StopSignal();
   private volatile boolean named;
 
-  AgentRun(Http http, RunReader reader, Events events, Ticker ticker, StopSignal stop) {
-    this.http = http;
+  AgentRun(ApiCaller caller, RunReader reader, Events events, Ticker ticker, StopSignal stop) {
+    this.caller = caller;
     this.reader = reader;
     this.events = events;
     this.ticker = ticker;
@@ -46,20 +46,20 @@ final class AgentRun {
   }
 
   /** Sends the request, and reads its reply for as long as that lasts. */
-  AgentRun submit(Call call) throws Refusal {
+  AgentRun submit(ApiCall call) throws Refusal {
     // A run whose id we never learn can be neither cancelled nor collected, so give it a moment.
     try (var _ =
             stop.onRequest(
-                () -> Blocking.detachAfter(named ? Duration.ZERO : GRACE_FOR_ID, reading));
-        Reply reply = http.send(call, stop, reading)) {
+                () -> Threads.after(named ? Duration.ZERO : GRACE_FOR_ID, reading::detach));
+        ApiReply reply = caller.send(call, stop, reading, events::note)) {
       if (reply.isEventStream()) {
         stream(reply);
       } else {
-        reader.snapshot(Http.object(reply, call));
+        reader.snapshot(reply.object());
       }
     } catch (IOException e) {
       if (reader.id() == null) {
-        throw http.unanswered(call, e, stop);
+        throw caller.unanswered(call, e, stop);
       }
     }
     if (reader.id() == null && !reader.hasEnded()) {
@@ -68,7 +68,7 @@ final class AgentRun {
                   "Perplexity failed: " + reader.streamError(),
                   "It may have been billed. Try again later.")
               .spent(null)
-          : http.unanswered(call, new IOException(), stop);
+          : caller.unanswered(call, new EOFException("the reply named no run"), stop);
     }
     return this;
   }
@@ -134,7 +134,7 @@ final class AgentRun {
   }
 
   private void fetch() {
-    Json run = http.json(Call.get(path()), stop);
+    Json run = caller.json(ApiCall.get(path()), stop);
     if (run.get("status").text().isEmpty()) {
       throw Failure.failed("Perplexity's reply is not a run.", "Try again later.");
     }
@@ -144,13 +144,13 @@ final class AgentRun {
   /** Reads on from the last event, and says whether that got anywhere. If not, we poll instead. */
   private boolean resume() {
     long before = reader.cursor();
-    Call call =
-        new Call(
+    ApiCall call =
+        new ApiCall(
             path() + "?stream=true&starting_after=" + Math.max(0, before),
             null,
             true,
-            Call.Risk.FREE);
-    try (Reply reply = http.send(call, stop, stop)) {
+            ApiCall.Risk.FREE);
+    try (ApiReply reply = caller.send(call, stop)) {
       stream(reply);
     } catch (Refusal | IOException e) {
       stop.check();
@@ -158,32 +158,23 @@ final class AgentRun {
     return reader.cursor() > before;
   }
 
-  private void stream(Reply reply) throws IOException {
-    AtomicBoolean open = new AtomicBoolean(true);
-    EventStream frames = new EventStream(data -> open.set(open.get() && reader.frame(data)));
-    byte[] buffer = new byte[8192];
-    try {
-      while (open.get() && !(named && stop.requested())) {
-        int count = reply.read(buffer);
-        if (count < 0) {
-          break;
-        }
-        frames.feed(buffer, count);
-        named = reader.id() != null;
+  private void stream(ApiReply reply) throws IOException {
+    reply.events(data -> {
+      boolean goesOn = reader.frame(data);
+      named = reader.id() != null;
+      if (named && stop.requested()) {
+        reading.detach();
       }
-    } catch (IOException e) {
-      frames.end();
-      throw e;
-    }
-    frames.end();
+      return goesOn;
+    });
   }
 
   /** Ends the run upstream if the stop says so. Closing the socket would not end its bill. */
   private Failure stopped() {
     if (stop.endsRun()) {
       StopSignal limit = new StopSignal();
-      try (var _ = Blocking.detachAfter(CANCEL_LIMIT, limit)) {
-        if (cancel(http, Objects.requireNonNull(reader.id()), limit)) {
+      try (var _ = Threads.after(CANCEL_LIMIT, limit::detach)) {
+        if (cancel(caller, Objects.requireNonNull(reader.id()), limit)) {
           return Failure.interrupted()
               .withText("Interrupted; the run was cancelled.", "")
               .spent(null);
@@ -198,22 +189,22 @@ final class AgentRun {
   }
 
   /** Returns false if the run had ended already, or is unknown: the API says the same for both. */
-  static boolean cancel(Http http, String id, StopSignal stop) {
-    Call call = cancelling(id);
-    try (var _ = http.send(call, stop, stop)) {
+  static boolean cancel(ApiCaller caller, String id, StopSignal stop) {
+    ApiCall call = cancelling(id);
+    try (var _ = caller.send(call, stop)) {
       return true;
     } catch (Refusal refusal) {
       if (refusal.status() == 400) {
         return false;
       }
-      throw refusal.toFailure(call.risk());
+      throw refusal.toFailure();
     } catch (IOException e) {
-      throw http.unanswered(call, e, stop);
+      throw caller.unanswered(call, e, stop);
     }
   }
 
-  static Call cancelling(String id) {
-    return new Call(path(id) + "/cancel", Map.of(), false, Call.Risk.FREE);
+  static ApiCall cancelling(String id) {
+    return new ApiCall(path(id) + "/cancel", Map.of(), false, ApiCall.Risk.FREE);
   }
 
   private String path() {

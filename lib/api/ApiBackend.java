@@ -39,17 +39,18 @@ public final class ApiBackend implements BackgroundRuns {
   public static final String CREATED_AT = "created_at";
 
   private static final String ID_PREFIX = "resp_";
+  private static final int MAX_DOMAINS = 20;
 
   private final Host host;
   private final ApiOptions options;
-  private final Http http;
+  private final ApiCaller caller;
   private @Nullable ApiSearch search;
   private @Nullable ApiPages pages;
 
   public ApiBackend(Host host, ApiOptions options) {
     this.host = host;
     this.options = options;
-    http = new Http(host, options, true);
+    caller = new ApiCaller(host, options, true);
   }
 
   /** Ranked search. A client asks for it always with the same {@code impatient}. */
@@ -121,6 +122,11 @@ public final class ApiBackend implements BackgroundRuns {
           "On the API, sources without web are themselves a list of domains.",
           "Give the sources or the domains, not both.");
     }
+    if (asked.filters().domainCount() > MAX_DOMAINS) {
+      throw Failure.usage(
+          "More than " + MAX_DOMAINS + " domains.",
+          "Leave some out. Only a ranked search takes more.");
+    }
     if (asked.holdsLocalFiles() && !level.name().equals("fast")) {
       throw Failure.usage(
           "The level "
@@ -147,17 +153,17 @@ public final class ApiBackend implements BackgroundRuns {
 
   @Override
   public String describe(Question question) {
-    return http.describe(call(question, true, false));
+    return caller.describe(call(question, true, false));
   }
 
   /** What {@link #submit} would send. */
   public String describeSubmit(Question question) {
-    return http.describe(call(question, false, false));
+    return caller.describe(call(question, false, false));
   }
 
   /** What looking at this run, or cancelling it, would send. */
   public String describe(String id, boolean cancel) {
-    return http.describe(cancel ? AgentRun.cancelling(id) : Call.get(AgentRun.path(id)));
+    return caller.describe(cancel ? AgentRun.cancelling(id) : ApiCall.get(AgentRun.path(id)));
   }
 
   @Override
@@ -182,24 +188,24 @@ public final class ApiBackend implements BackgroundRuns {
 
   @Override
   public boolean cancel(Handle handle, StopSignal stop) {
-    return AgentRun.cancel(http, handle.id(), stop);
+    return AgentRun.cancel(caller, handle.id(), stop);
   }
 
   @Override
   public void warmUp() {
-    Preload.start(host);
+    Preload.connect(host);
   }
 
   private AgentRun send(Question question, boolean stream, Events events, StopSignal stop) {
     Conversation thread = question.conversation();
     for (boolean replay = false; ; replay = true) {
-      Call call = call(question, stream, replay);
+      ApiCall call = call(question, stream, replay);
       try {
         return run(null, facts(question, stream, replay), events, stop).submit(call);
       } catch (Refusal refusal) {
         // An expired or cut-short thread gets a bare 400, which is free; its text still works.
         if (replay || refusal.status() != 400 || thread == null || thread.turns().isEmpty()) {
-          throw refusal.toFailure(call.risk());
+          throw refusal.toFailure();
         }
       }
     }
@@ -208,7 +214,7 @@ public final class ApiBackend implements BackgroundRuns {
   private AgentRun run(
       @Nullable String id, Map<String, String> facts, Events events, StopSignal stop) {
     return new AgentRun(
-        http, new RunReader(id, facts, events, http.key()), events, host.ticker(), stop);
+        caller, new RunReader(id, facts, events, caller.key()), events, host.ticker(), stop);
   }
 
   /** A request that is not streamed gets its reply at once only if it runs in the background. */
@@ -216,12 +222,12 @@ public final class ApiBackend implements BackgroundRuns {
     return !stream || question.background() || !Level.of(question.options()).isQuick();
   }
 
-  private Call call(Question question, boolean stream, boolean replay) {
-    return new Call(
+  private ApiCall call(Question question, boolean stream, boolean replay) {
+    return new ApiCall(
         "/v1/agent",
         Requests.agent(question, inBackground(question, stream), stream, replay),
         stream,
-        Level.of(question.options()).isCheap() ? Call.Risk.CHEAP : Call.Risk.DEAR);
+        Level.of(question.options()).isCheap() ? ApiCall.Risk.CHEAP : ApiCall.Risk.EXPENSIVE);
   }
 
   private Map<String, String> facts(Question question, boolean stream, boolean replay) {
@@ -248,7 +254,7 @@ public final class ApiBackend implements BackgroundRuns {
     status.put("mode", Mode.SEARCH.toString());
     status.put("model", "fast");
     status.put("key", isSetUp() ? "set" : "not set");
-    status.put("address", http.network().base());
+    status.put("address", caller.network().base());
     return status;
   }
 
@@ -272,7 +278,7 @@ public final class ApiBackend implements BackgroundRuns {
   }
 
   private List<Json> liveModels() {
-    return http.json(Call.get("/v1/models"), new StopSignal()).get("data").items();
+    return caller.json(ApiCall.get("/v1/models"), new StopSignal()).get("data").items();
   }
 
   @Override
@@ -295,7 +301,8 @@ public final class ApiBackend implements BackgroundRuns {
   public List<Check> diagnose() {
     return List.of(
         Check.of(
-            "proxy", () -> http.network().proxy().map(proxy -> "through " + proxy).orElse("none")),
+            "proxy",
+            () -> caller.network().proxy().map(proxy -> "through " + proxy).orElse("none")),
         Check.of("key", () -> "accepted; " + liveModels().size() + " models on offer"),
         Check.untested("credit", "no free call shows the balance"));
   }

@@ -18,16 +18,16 @@ import org.jspecify.annotations.Nullable;
 public final class ApiPages implements PageReader {
   private static final int MAX_URLS_A_CALL = 50;
 
-  private final Http http;
+  private final ApiCaller caller;
 
   public ApiPages(Host host, ApiOptions options) {
-    http = new Http(host, options, true);
+    caller = new ApiCaller(host, options, true);
   }
 
   /** The first request that {@link #read} would send. */
   public String describe(PageRequest request) {
     List<String> urls = webAddresses(request);
-    return http.describe(call(urls.stream().limit(MAX_URLS_A_CALL).toList(), request.query()));
+    return caller.describe(call(urls.stream().limit(MAX_URLS_A_CALL).toList(), request.query()));
   }
 
   @Override
@@ -78,7 +78,7 @@ public final class ApiPages implements PageReader {
   }
 
   private Reading fetch(List<String> urls, @Nullable String query, StopSignal stop) {
-    Json reply = http.json(call(urls, query), stop);
+    Json reply = caller.json(call(urls, query), stop);
     List<Json> results = reply.get("results").items();
     if (results.size() != urls.size()) {
       throw Failure.failed(
@@ -119,13 +119,16 @@ public final class ApiPages implements PageReader {
         result.get(passages ? "highlights" : "markdown").text());
   }
 
-  private static Call call(List<String> urls, @Nullable String query) {
+  private static ApiCall call(List<String> urls, @Nullable String query) {
     Json.Fields body =
         Json.with("urls", urls)
             .with("formats", List.of(query == null ? "markdown" : "highlights"))
             .with("highlights", query == null ? null : Map.of("query", query));
     // Up to ten pages cost a cent at most.
-    return new Call(
-        "/v1/context", body, false, urls.size() <= 10 ? Call.Risk.CHEAP : Call.Risk.DEAR);
+    return new ApiCall(
+        "/v1/context",
+        body,
+        false,
+        urls.size() <= 10 ? ApiCall.Risk.CHEAP : ApiCall.Risk.EXPENSIVE);
   }
 }

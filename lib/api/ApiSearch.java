@@ -10,14 +10,14 @@ import lib.host.Json;
 
 /** {@code POST /search}. */
 public final class ApiSearch implements WebSearch {
-  private final Http http;
+  private final ApiCaller caller;
 
   public ApiSearch(Host host, ApiOptions options) {
-    this(new Http(host, options, true));
+    this(new ApiCaller(host, options, true));
   }
 
-  private ApiSearch(Http http) {
-    this.http = http;
+  private ApiSearch(ApiCaller caller) {
+    this.caller = caller;
   }
 
   /**
@@ -25,7 +25,7 @@ public final class ApiSearch implements WebSearch {
    */
   public static ApiSearch impatient(Host host, ApiOptions options) {
     return new ApiSearch(
-        new Http(
+        new ApiCaller(
             host,
             new ApiOptions(options.timeout(), 1, 0, options.userAgent(), options.log()),
             false));
@@ -33,12 +33,12 @@ public final class ApiSearch implements WebSearch {
 
   /** What {@link #search} would send. */
   public String describe(Query query) {
-    return http.describe(call(query));
+    return caller.describe(call(query));
   }
 
   @Override
   public List<Hit> search(Query query, StopSignal stop) {
-    Json results = http.json(call(query), stop).get("results");
+    Json results = caller.json(call(query), stop).get("results");
     if (!results.isArray()) {
       throw Failure.failed("Perplexity's reply holds no list of results.", "Try again later.")
           .spent(null);
@@ -56,7 +56,7 @@ public final class ApiSearch implements WebSearch {
     return hits;
   }
 
-  private static Call call(Query query) {
-    return new Call("/search", Requests.search(query), false, Call.Risk.CHEAP);
+  private static ApiCall call(Query query) {
+    return new ApiCall("/search", Requests.search(query), false, ApiCall.Risk.CHEAP);
   }
 }

@@ -1,50 +1,52 @@
 package lib.api;
 
-import java.io.BufferedInputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.Authenticator;
-import java.net.HttpURLConnection;
 import java.net.InetSocketAddress;
-import java.net.PasswordAuthentication;
-import java.net.Proxy;
 import java.net.Socket;
 import java.net.URI;
-import java.nio.file.Files;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
+import java.net.UnknownHostException;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import java.util.Base64;
 import java.util.Locale;
 import java.util.Optional;
-import javax.net.ssl.HttpsURLConnection;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLSocketFactory;
-import javax.net.ssl.TrustManagerFactory;
 import lib.core.Failure;
+import lib.core.StopSignal;
 import lib.host.Address;
-import lib.host.Disk;
 import lib.host.Host;
+import lib.host.Threads;
+import org.apache.hc.core5.http.ClassicHttpRequest;
+import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
 import org.jspecify.annotations.Nullable;
 
 /** The way to the API: its address, the proxy, and whom to trust. */
 final class Network {
-  static {
-    // HttpURLConnection would send a POST again by itself, and bill it twice, when no reply comes.
-    System.setProperty("sun.net.http.retryPost", "false");
-    System.setProperty("jdk.http.auth.tunneling.disabledSchemes", "");
+  /** The proxy would not open a tunnel. */
+  static final class ProxyRefusal extends IOException {
+    private static final long serialVersionUID = 1;
+
+    final int status;
+
+    ProxyRefusal(int status) {
+      super("the proxy answered with HTTP " + status);
+      this.status = status;
+    }
   }
 
-  private final Host host;
   private final String base;
+  private final URI target;
   private final @Nullable URI proxy;
-  private @Nullable SSLSocketFactory tls;
+  private final @Nullable Trust trust;
 
   Network(Host host) {
-    this.host = host;
     base = Address.base(host, "PERPLEXITY_BASE_URL", "https://api.perplexity.ai");
+    target = URI.create(base);
+    boolean secure = "https".equalsIgnoreCase(target.getScheme());
     // Plain HTTP is only ever to this machine, and a proxy would see the key.
-    proxy = base.regionMatches(true, 0, "https", 0, 5) ? findProxy(host, URI.create(base)) : null;
+    proxy = secure ? findProxy(host, target) : null;
+    trust = secure ? Trust.of(host) : null;
   }
 
   String base() {
@@ -56,64 +58,66 @@ final class Network {
     return Optional.ofNullable(proxy).map(uri -> uri.getHost() + ":" + port(uri));
   }
 
-  /** A {@code fresh} connection is not one kept from before, which might have died unseen. */
-  HttpURLConnection open(String path, boolean fresh) throws IOException {
-    Proxy via =
-        proxy == null
-            ? Proxy.NO_PROXY
-            : new Proxy(
-                Proxy.Type.HTTP, InetSocketAddress.createUnresolved(proxy.getHost(), port(proxy)));
-    HttpURLConnection connection =
-        (HttpURLConnection) URI.create(base + path).toURL().openConnection(via);
-    String trusted = host.env("SSL_CERT_FILE");
-    if (trusted != null && connection instanceof HttpsURLConnection secure) {
-      secure.setSSLSocketFactory(trusting(trusted));
-    }
-    if (proxy != null && proxy.getUserInfo() != null) {
-      connection.setAuthenticator(new ProxyLogin(proxy.getUserInfo()));
-    } else if (fresh) {
-      // The JDK shares a connection only among requests with the same authenticator.
-      connection.setAuthenticator(new Authenticator() {});
-    }
-    connection.setInstanceFollowRedirects(false);
-    connection.setUseCaches(false);
-    return connection;
+  /** Equal for two networks that can use each other's connections. */
+  String identity() {
+    return String.join(" ", base, String.valueOf(proxy), trust == null ? "" : trust.source());
   }
 
-  /** Makes, and drops unconnected, the objects whose classes and libraries are slow to load. */
-  HttpURLConnection warmUp() throws IOException {
-    try (Socket socket = new Socket(Proxy.NO_PROXY)) {
-      socket.setTcpNoDelay(true);
-      return open("/", false);
-    }
+  /** A request for this path under the base address. */
+  ClassicHttpRequest request(String method, String path) {
+    return request(method, target.getRawPath() + path, target.getRawAuthority());
   }
 
-  private synchronized SSLSocketFactory trusting(String file) {
-    if (tls == null) {
-      try (InputStream in = new BufferedInputStream(Files.newInputStream(host.path(file)))) {
-        KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
-        store.load(null, null);
-        for (Certificate certificate :
-            CertificateFactory.getInstance("X.509").generateCertificates(in)) {
-          store.setCertificateEntry(Integer.toString(store.size()), certificate);
-        }
-        if (store.size() == 0) {
-          throw new GeneralSecurityException("it holds no certificate");
-        }
-        TrustManagerFactory trust =
-            TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-        trust.init(store);
-        SSLContext context = SSLContext.getInstance("TLS");
-        context.init(null, trust.getTrustManagers(), null);
-        tls = context.getSocketFactory();
-      } catch (IOException | GeneralSecurityException e) {
-        String why = e instanceof IOException io ? Disk.reason(io) : e.getMessage();
-        throw Failure.setup(
-            "Cannot use SSL_CERT_FILE " + file + ": " + why + ".",
-            "Point it at a PEM file of certificates, or unset it.");
+  private static ClassicHttpRequest request(String method, String path, String authority) {
+    ClassicHttpRequest request = new BasicClassicHttpRequest(method, null, null, path);
+    request.addHeader("Host", authority);
+    return request;
+  }
+
+  /** Opens a connection, through the proxy and with TLS where they apply. No request is sent. */
+  Connection connect(Duration timeout, StopSignal stop) throws IOException {
+    URI first = proxy == null ? target : proxy;
+    // Nothing can end a look-up, so a stop leaves it behind on another thread.
+    InetSocketAddress address =
+        Threads.call(stop, () -> new InetSocketAddress(first.getHost(), port(first)));
+    if (address.isUnresolved()) {
+      throw new UnknownHostException("unknown host");
+    }
+    // A channel's socket also closes when a script interrupts the thread that waits on it.
+    Socket tcp = SocketChannel.open().socket();
+    try (var _ = stop.onRequest(() -> Connection.close(tcp))) {
+      tcp.setTcpNoDelay(true);
+      tcp.setSoTimeout(Connection.millis(timeout));
+      tcp.connect(address, Connection.millis(timeout));
+      if (proxy != null) {
+        tunnel(tcp, proxy.getUserInfo(), timeout);
       }
+      return new Connection(
+          tcp, trust == null ? tcp : trust.secure(tcp, target.getHost(), port(target)));
+    } catch (IOException | RuntimeException e) {
+      Connection.close(tcp);
+      throw e;
     }
-    return tls;
+  }
+
+  /** Loads what {@link #connect} is slow to load the first time, without using the network. */
+  void preload() {
+    if (trust != null) {
+      trust.preload();
+    }
+  }
+
+  private void tunnel(Socket tcp, @Nullable String login, Duration timeout) throws IOException {
+    String authority = target.getHost() + ":" + port(target);
+    ClassicHttpRequest request = request("CONNECT", authority, authority);
+    if (login != null) {
+      byte[] pair = (login.contains(":") ? login : login + ":").getBytes(UTF_8);
+      request.addHeader("Proxy-Authorization", "Basic " + Base64.getEncoder().encodeToString(pair));
+    }
+    int status = new Connection(tcp, tcp).exchange(request, new byte[0], timeout).getCode();
+    if (status / 100 != 2) {
+      throw new ProxyRefusal(status);
+    }
   }
 
   private static @Nullable URI findProxy(Host host, URI target) {
@@ -138,32 +142,15 @@ final class Network {
 
   private static boolean bypasses(Host host, URI target) {
     String name = "." + target.getHost().toLowerCase(Locale.ROOT);
-    String withPort = name + ":" + (target.getPort() < 0 ? 443 : target.getPort());
+    String withPort = name + ":" + port(target);
     return Address.unproxied(host)
         .map(entry -> "." + entry.toLowerCase(Locale.ROOT))
         .anyMatch(entry -> entry.equals(".*") || name.endsWith(entry) || withPort.endsWith(entry));
   }
 
-  private static int port(URI proxy) {
-    return proxy.getPort() < 0 ? 80 : proxy.getPort();
-  }
-
-  /** Answers once, since the JDK would try a wrong password twenty times and lock the account. */
-  private static final class ProxyLogin extends Authenticator {
-    private final String[] login;
-    private boolean tried;
-
-    ProxyLogin(String userInfo) {
-      login = userInfo.split(":", 2);
-    }
-
-    @Override
-    protected @Nullable PasswordAuthentication getPasswordAuthentication() {
-      if (tried || getRequestorType() != RequestorType.PROXY) {
-        return null;
-      }
-      tried = true;
-      return new PasswordAuthentication(login[0], (login.length > 1 ? login[1] : "").toCharArray());
-    }
+  private static int port(URI uri) {
+    return uri.getPort() >= 0
+        ? uri.getPort()
+        : "https".equalsIgnoreCase(uri.getScheme()) ? 443 : 80;
   }
 }

@@ -1,7 +1,9 @@
 package lib.api;
 
+import java.time.Duration;
 import java.util.List;
 import lib.core.Failure;
+import lib.core.Reason;
 import lib.core.Text;
 import lib.host.ApiKey;
 import lib.host.Json;
@@ -10,15 +12,22 @@ import lib.host.Json;
 final class Refusal extends Exception {
   private static final long serialVersionUID = 1;
 
+  private final ApiCall.Risk risk;
+  private final boolean namesRun;
   private final int status;
   private final String type;
   private final String said;
+  private final Duration retryAfter;
 
   /** Anything but JSON in the body, such as a gateway's page, is left out. */
-  Refusal(int status, Json body, String key) {
+  Refusal(ApiCall call, int status, Json body, Duration retryAfter, String key) {
+    super("HTTP " + status + " for " + call.method() + " " + call.path());
+    risk = call.risk();
+    namesRun = call.namesRun();
     this.status = status;
     type = body.get("error").get("type").text();
     said = message(body, key);
+    this.retryAfter = retryAfter;
   }
 
   /** The words of an error in any of the shapes that it has been seen in; may be empty. */
@@ -35,56 +44,95 @@ final class Refusal extends Exception {
     return "";
   }
 
+  /** A wait for people, rounded up. */
+  static String inWords(Duration wait) {
+    long seconds = Math.ceilDiv(wait.toMillis(), 1000);
+    return seconds < 120 ? seconds + " s" : Math.ceilDiv(seconds, 60) + " minutes";
+  }
+
   int status() {
     return status;
   }
 
+  /** The wait that Perplexity asked for; zero if it asked for none. */
+  Duration retryAfter() {
+    return retryAfter;
+  }
+
   /** Whether the same request may be sent again. */
-  boolean isPassing(Call.Risk risk) {
+  boolean isRetryable() {
     return !isOutOfCredit()
-        && (status == 429 || status == 503 || (status >= 500 && risk != Call.Risk.DEAR));
+        && (status == 429 || status == 503 || (status >= 500 && risk != ApiCall.Risk.EXPENSIVE));
+  }
+
+  /** A 429 also comes from a limit on tokens and from an overload, at any rate of requests. */
+  boolean isOverRequestRate() {
+    return status == 429
+        && !isOutOfCredit()
+        && !type.equals("token_rate_limit_exceeded")
+        && !type.equals("overloaded");
   }
 
   private boolean isOutOfCredit() {
     return status == 402 || type.equals("insufficient_quota");
   }
 
-  Failure toFailure(Call.Risk risk) {
-    String detail = " (HTTP " + status + (said.isEmpty() ? ")." : "): " + said);
+  Failure toFailure() {
     if (isOutOfCredit()) {
-      return Failure.failed(
-          "The API account is out of credit" + detail,
+      return failure(
+          Reason.NO_CREDIT,
+          "The API account is out of credit",
           "Add credit at https://www.perplexity.ai/settings/api");
     }
-    if (status >= 500 && status != 503 && risk != Call.Risk.FREE) {
-      return Failure.failed(
-              "Perplexity failed after taking the request, which may have been billed" + detail,
-              "Try again later.")
+    if (status >= 500 && status != 503 && risk != ApiCall.Risk.FREE) {
+      return failure(
+              Reason.OTHER,
+              "Perplexity failed after taking the request, which may have been billed",
+              later())
           .withFate(Failure.Fate.SPENT);
     }
     return switch (status) {
       case 401 ->
-          Failure.failed("Perplexity refused the API key" + detail, "Check PERPLEXITY_API_KEY.");
+          failure(Reason.BAD_KEY, "Perplexity refused the API key", "Check PERPLEXITY_API_KEY.");
       case 403 ->
-          Failure.failed(
-              "Perplexity denied access" + detail,
-              "Check the key, and that the account has bought credit.");
+          failure(
+              Reason.NO_CREDIT,
+              "Perplexity denied access",
+              "Check the key, that the account has bought credit, and that its settings allow this"
+                  + " request.");
       case 404 ->
-          Failure.failed(
-              "Perplexity does not know this run or address" + detail,
-              "Check the id, and that the key is of the account that made the run.");
-      case 413 -> Failure.failed("The request is too large for Perplexity" + detail, "Send less.");
+          namesRun
+              ? failure(
+                  Reason.UNKNOWN_RUN,
+                  "Perplexity does not know this run",
+                  "Check the id, and that the key is of the account that made the run.")
+              : failure(
+                  Reason.OTHER,
+                  "Perplexity does not know this address",
+                  "Check PERPLEXITY_BASE_URL, if it is set.");
+      case 413 ->
+          failure(Reason.BAD_REQUEST, "The request is too large for Perplexity", "Send less.");
       case 429 ->
-          Failure.failed(
-              "Perplexity is limiting the rate of requests" + detail,
-              "Wait a little, or raise --max-retries.");
+          failure(Reason.RATE_LIMITED, "Perplexity is limiting the rate of requests", later());
       default ->
           status / 100 == 4
-              ? Failure.failed(
-                      "Perplexity refused the request" + detail,
-                      "Check the model and options; --dry-run shows what is sent.")
-                  .because(lib.core.Reason.BAD_REQUEST)
-              : Failure.failed("Perplexity did not answer" + detail, "Try again later.");
+              ? failure(
+                  Reason.BAD_REQUEST,
+                  "Perplexity refused the request",
+                  "Check the model and options.")
+              : failure(Reason.OTHER, "Perplexity did not answer", later());
     };
+  }
+
+  private String later() {
+    return retryAfter.isZero()
+        ? "Try again later."
+        : "It asks for a wait of " + inWords(retryAfter) + ".";
+  }
+
+  private Failure failure(Reason reason, String what, String hint) {
+    return Failure.failed(what + " (HTTP " + status + (said.isEmpty() ? ")." : "): " + said), hint)
+        .because(reason)
+        .causedBy(this);
   }
 }

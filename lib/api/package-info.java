@@ -1,23 +1,28 @@
-//JAVA_OPTIONS -Dsun.net.http.retryPost=false
+//DEPS org.apache.httpcomponents.core5:httpcore5:5.4.4
 //SOURCES ../host/package-info.java
 //SOURCES AgentRun.java
 //SOURCES ApiBackend.java
+//SOURCES ApiCall.java
+//SOURCES ApiCaller.java
 //SOURCES ApiOptions.java
 //SOURCES ApiPages.java
+//SOURCES ApiReply.java
 //SOURCES ApiSearch.java
-//SOURCES Blocking.java
-//SOURCES Call.java
-//SOURCES Http.java
+//SOURCES Connection.java
+//SOURCES ConnectionPool.java
+//SOURCES DryRun.java
 //SOURCES Level.java
 //SOURCES Network.java
+//SOURCES NetworkFailures.java
 //SOURCES Pacer.java
 //SOURCES Preload.java
 //SOURCES Refusal.java
-//SOURCES Reply.java
 //SOURCES Requests.java
+//SOURCES Retries.java
 //SOURCES RunReader.java
 //SOURCES StructuredText.java
-//SOURCES Upload.java
+//SOURCES Transport.java
+//SOURCES Trust.java
 
 /** Perplexity's Agent and Search APIs. */
 @NullMarked

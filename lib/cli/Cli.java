@@ -67,13 +67,26 @@ public final class Cli {
     }
   }
 
+  /**
+   * A stack trace for what nobody expected, and one line for trouble such as a refused connection.
+   */
+  private static String explain(Throwable cause) {
+    if (cause instanceof Failure failure && failure.getCause() != null) {
+      return explain(failure.getCause());
+    }
+    if (cause instanceof RuntimeException || cause instanceof Error) {
+      StringWriter trace = new StringWriter();
+      cause.printStackTrace(new PrintWriter(trace));
+      return trace.toString();
+    }
+    return "cause: " + (cause.getMessage() == null ? cause : cause.getMessage()) + "\n";
+  }
+
   private static void report(Host host, Failure failure, List<String> arguments) {
     List<String> flags = arguments.stream().takeWhile(word -> !word.equals("--")).toList();
     Throwable cause = failure.getCause();
     if (cause != null && (flags.contains("-v") || flags.contains("--verbose"))) {
-      StringWriter trace = new StringWriter();
-      cause.printStackTrace(new PrintWriter(trace));
-      host.err().print(Text.printable(ApiKey.hide(trace.toString(), ApiKey.cleaned(host))));
+      host.err().print(Text.printable(ApiKey.hide(explain(cause), ApiKey.cleaned(host))));
     }
     if (flags.contains("--json-errors") || flags.contains("--json-errors=true")) {
       Object error =

@@ -21,13 +21,13 @@ public final class FilterFlags {
   @Option(
       names = "--domain",
       paramLabel = "DOMAIN",
-      description = "Search only this domain. Repeatable, up to 20.")
+      description = "Search only this domain. Repeatable, up to 20, or 200 for search.")
   List<String> domains = new ArrayList<>();
 
   @Option(
       names = "--exclude-domain",
       paramLabel = "DOMAIN",
-      description = "Leave this domain out. Repeatable, up to 20.")
+      description = "Leave this domain out. Repeatable, up to 20, or 200 for search.")
   List<String> excluded = new ArrayList<>();
 
   @Option(

@@ -24,8 +24,10 @@ public final class NetworkFlags {
   @Option(
       names = "--max-retries",
       paramLabel = "N",
-      description = "Retries after 429, 5xx or a failed connect, where that is safe. Default: 3.")
-  int maxRetries = 3;
+      description =
+          "Retries after 429, 5xx or a failed connect, where that is safe. Default: 3, and a 429 is"
+              + " waited out within --timeout.")
+  @Nullable Integer maxRetries;
 
   @Option(
       names = "--user-agent",
@@ -39,7 +41,7 @@ public final class NetworkFlags {
   boolean verbose;
 
   public ApiOptions options(Host host, double requestsPerSecond, boolean quiet) {
-    if (timeout < 0 || maxRetries < 0) {
+    if (timeout < 0 || (maxRetries != null && maxRetries < 0)) {
       throw Failure.usage(
           "--timeout and --max-retries cannot be negative.", "Use 0 to turn one off.");
     }
@@ -51,6 +53,11 @@ public final class NetworkFlags {
         line -> {
           if (verbose && !quiet) {
             Messages.aside(host, "perplexity: " + line);
+          }
+        },
+        notice -> {
+          if (!quiet) {
+            Messages.note(host, notice);
           }
         });
   }

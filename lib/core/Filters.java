@@ -21,7 +21,9 @@ public record Filters(
     @Nullable LocalDate from,
     @Nullable LocalDate to,
     @Nullable String country) {
-  public static final int MAX_DOMAINS = 20;
+  /** What a ranked search takes. A backend may take fewer with a question. */
+  public static final int MAX_DOMAINS = 200;
+
   public static final Filters NONE = new Filters(null, List.of(), List.of(), null, null, null);
 
   /** A domain written {@code -example.com} moves to the excluded ones. */
@@ -102,6 +104,10 @@ public record Filters(
         text.containsKey("from") ? LocalDate.parse(text.get("from")) : null,
         text.containsKey("to") ? LocalDate.parse(text.get("to")) : null,
         text.get("country"));
+  }
+
+  public int domainCount() {
+    return domains.size() + excludedDomains.size();
   }
 
   private static void add(List<String> list, String typed) {

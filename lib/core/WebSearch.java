@@ -1,5 +1,7 @@
 package lib.core;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -15,8 +17,10 @@ public interface WebSearch {
       if (text.isBlank()) {
         throw Failure.usage("The query is empty.", "Say what to search for.");
       }
-      if (text.codePointCount(0, text.length()) > 8192) {
-        throw Failure.usage("The query is over 8,192 characters.", "Shorten it.");
+      if (text.getBytes(UTF_8).length > 8192) {
+        throw Failure.usage(
+            "The query is over 8,192 bytes.",
+            "Shorten it. A character outside ASCII takes two to four bytes.");
       }
       if (maxResults < 1 || maxResults > 20) {
         throw Failure.usage("--max-results must be from 1 to 20.", "The default is 10.");
@@ -25,9 +29,10 @@ public interface WebSearch {
           languages.stream()
               .map(language -> language.strip().toLowerCase(Locale.ROOT))
               .filter(language -> !language.isEmpty())
+              .distinct()
               .toList();
-      if (languages.size() > 10) {
-        throw Failure.usage("More than 10 languages.", "Leave some out.");
+      if (languages.size() > 20) {
+        throw Failure.usage("More than 20 languages.", "Leave some out.");
       }
       for (String language : languages) {
         if (!Arrays.asList(Locale.getISOLanguages()).contains(language)) {

@@ -13,13 +13,15 @@ import lib.core.Failure;
 public final class EventStream {
   public static final int MAX_FRAME_BYTES = 32 << 20;
   private static final byte[] DATA = "data:".getBytes(UTF_8);
+  private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
 
   private final Consumer<byte[]> onData;
   private ByteArrayOutputStream data = new ByteArrayOutputStream();
   private int column;
   private boolean isData = true;
   private boolean afterReturn;
-  private boolean begun;
+  private long fed;
+  private int markBytes;
   private long frameBytes;
 
   public EventStream(Consumer<byte[]> onData) {
@@ -36,9 +38,11 @@ public final class EventStream {
           endLine();
         }
       } else if (column < DATA.length) {
-        // Bytes outside ASCII at the very start are a byte order mark.
-        if (begun || b >= 0) {
-          begun = true;
+        if (fed + i < BYTE_ORDER_MARK.length
+            && markBytes == fed + i
+            && b == BYTE_ORDER_MARK[markBytes]) {
+          markBytes++;
+        } else {
           isData &= b == DATA[column++];
           if (isData && column == DATA.length && data.size() > 0) {
             data.write('\n');
@@ -59,6 +63,7 @@ public final class EventStream {
       afterReturn = b == '\r';
       i = next;
     }
+    fed += length;
   }
 
   /** Hands over a last event that no blank line followed. It may have been cut short. */

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
@@ -37,6 +38,15 @@ public final class Threads {
   /** Starts work whose outcome nobody needs, such as a warm-up. What it throws is dropped. */
   public static void inBackground(Runnable work) {
     POOL.execute(new FutureTask<>(work, true));
+  }
+
+  /** Runs a quick action after the delay, unless the registration is closed first. */
+  public static StopSignal.Registration after(Duration delay, Runnable action) {
+    CompletableFuture<Boolean> due =
+        new CompletableFuture<Boolean>()
+            .completeOnTimeout(true, delay.toNanos(), TimeUnit.NANOSECONDS);
+    var _ = due.thenRun(action);
+    return () -> due.cancel(false);
   }
 
   /** Runs work that cannot be interrupted. A stop ends the wait and leaves the work behind. */

@@ -36,8 +36,7 @@ public final class Jvm {
           "-XX:Tier3BackEdgeThreshold=3000",
           "-XX:C1MaxInlineSize=6",
           "--enable-native-access=ALL-UNNAMED",
-          "-Djdk.reflect.useNativeAccessorOnly=true",
-          "-Dsun.net.http.retryPost=false");
+          "-Djdk.reflect.useNativeAccessorOnly=true");
 
   private Jvm() {}
 

@@ -119,6 +119,12 @@ public final class Exchange {
     socket.close();
   }
 
+  /** Closes just as the next request arrives, as when an idle limit ends at that moment. */
+  public void hangUpOnNextRequest() throws IOException {
+    socket.getInputStream().read();
+    hangUp();
+  }
+
   /** Says nothing until the client gives up. */
   public void stall() throws IOException {
     socket.getInputStream().transferTo(OutputStream.nullOutputStream());

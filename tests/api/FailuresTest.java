@@ -10,7 +10,6 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import lib.api.ApiOptions;
@@ -27,7 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import tests.support.Await;
 import tests.support.WithApi;
 
-/** What a network and an API do wrong: scenarios A1 to A7, A11 and A12. */
+/** What a network and an API do wrong. */
 class FailuresTest extends WithApi {
   private static final List<String[]> PAID =
       List.of(
@@ -36,7 +35,7 @@ class FailuresTest extends WithApi {
           new String[] {"research", "submit", "q"});
 
   @Test
-  void a1RequestThatGotNoReplyIsNeverSentAgain() {
+  void requestThatGotNoReplyIsNeverSentAgain() {
     for (var command : PAID) {
       pplx.run(command).ok();
       int before = api.posts().size();
@@ -47,7 +46,7 @@ class FailuresTest extends WithApi {
   }
 
   @Test
-  void a1SilencePastTheTimeOutIsNotSentAgain() {
+  void silencePastTheTimeOutIsNotSentAgain() {
     api.fail("POST", 1, Exchange::stall);
     pplx.run("--timeout", "1", "q").expect(3).says("silent for 1 s", "may have been billed");
     assertEquals(1, api.posts().size());
@@ -60,7 +59,7 @@ class FailuresTest extends WithApi {
   }
 
   @Test
-  void a2RetryAfterIsHonoured() {
+  void retryAfterIsHonoured() {
     api.fail(
         "POST", 1, exchange -> exchange.error(429, "overloaded", "Slow down", "Retry-After: 1"));
     pplx.run("--mode", "research", "q").ok();
@@ -68,7 +67,7 @@ class FailuresTest extends WithApi {
   }
 
   @Test
-  void a2RetryAfterOfHoursIsReportedAtOnce() {
+  void retryAfterOfHoursIsReportedAtOnce() {
     api.fail(
         "POST", 1, exchange -> exchange.error(429, "overloaded", "Slow down", "Retry-After: 7200"));
     pplx.run("q").expect(1).says("429");
@@ -76,7 +75,7 @@ class FailuresTest extends WithApi {
   }
 
   @Test
-  void a2RefusedConnectionIsRetriedAndCostsNothing() {
+  void refusedConnectionIsRetriedAndCostsNothing() {
     pplx.env.put("PERPLEXITY_BASE_URL", "http://127.0.0.1:1");
     var result =
         pplx.run("-v", "--max-retries", "2", "--mode", "research", "q")
@@ -105,7 +104,7 @@ class FailuresTest extends WithApi {
     "openai/gpt-6-luna,502,1,1",
     "fast,400,1,1"
   })
-  void a2OnlyCheapRequestsAreResentAfterAny5xx(String model, int status, int posts, int exitCode) {
+  void onlyCheapRequestsAreResentAfterAny5xx(String model, int status, int posts, int exitCode) {
     api.fail("POST", 1, exchange -> exchange.error(status, "internal_error", "Oops"));
     var result = pplx.run("--model", model, "q").expect(exitCode);
     assertEquals(posts, api.posts().size());
@@ -113,7 +112,7 @@ class FailuresTest extends WithApi {
   }
 
   @Test
-  void a3TenCallsAtOneRequestASecondAreAllAnswered() {
+  void tenCallsAtOneRequestASecondAreAllAnswered() {
     api.perSecond = 1;
     var client = Client.open(pplx.host(), Run.Origin.SCRIPT, List.of(), ApiOptions.DEFAULT);
     var jobs =
@@ -126,7 +125,7 @@ class FailuresTest extends WithApi {
 
   @ParameterizedTest
   @CsvSource({"fast,9,false", "high,9,false", "high,9,true", "high,3,false"})
-  void a4CutStreamIsResumedOrFetched(String level, int cutAfter, boolean cursorExpired) {
+  void cutStreamIsResumedOrFetched(String level, int cutAfter, boolean cursorExpired) {
     var whole = pplx.run("--model", level, "q").ok().out();
     api.next(
         Script.standard()
@@ -140,7 +139,7 @@ class FailuresTest extends WithApi {
   }
 
   @Test
-  void a4RunThatCannotBeFetchedGivesItsIdAndIsCollectedLater() {
+  void runThatCannotBeFetchedGivesItsIdAndIsCollectedLater() {
     api.next(Script.standard().with(script -> script.cutAfter = 8));
     api.fail("GET", 1, exchange -> exchange.error(404, "not_found", "resource not found"));
     var result = pplx.run("q").expect(3);
@@ -152,7 +151,7 @@ class FailuresTest extends WithApi {
   }
 
   @Test
-  void a5OutOfCreditIsNotCalledAWrongKey() {
+  void outOfCreditIsNotCalledAWrongKey() {
     api.fail(
         "POST",
         1,
@@ -165,7 +164,7 @@ class FailuresTest extends WithApi {
 
   @ParameterizedTest
   @ValueSource(ints = {401, 502, 200, 302})
-  void a6HtmlGivesAShortError(int status) {
+  void htmlGivesAShortError(int status) {
     for (var command : PAID) {
       api.fail(
           "POST",
@@ -186,7 +185,7 @@ class FailuresTest extends WithApi {
   }
 
   @Test
-  void a7StatusInsideA200Counts() {
+  void statusInsideA200Counts() {
     api.next(
         new Script("")
             .with(script ->
@@ -213,7 +212,7 @@ class FailuresTest extends WithApi {
 
   @ParameterizedTest
   @ValueSource(strings = {"%s\n", "  %s ", "\"%s\"", "'%s'\r\n"})
-  void a11KeyIsSentClean(String pasted) {
+  void keyIsSentClean(String pasted) {
     pplx.env.put("PERPLEXITY_API_KEY", pasted.formatted(StandInApi.KEY));
     pplx.run("q").ok();
   }
@@ -228,7 +227,7 @@ class FailuresTest extends WithApi {
         "pplx-...",
         "<your key>"
       })
-  void a12PlaceholderIsNotSent(String key) {
+  void placeholderIsNotSent(String key) {
     pplx.env.put("PERPLEXITY_API_KEY", key);
     pplx.run("q").expect(2).says("placeholder");
     pplx.run("search", "q").expect(2).says("placeholder");
@@ -270,10 +269,10 @@ class FailuresTest extends WithApi {
   }
 
   @Test
-  void a5HoldsForAnUploadToo() {
-    api.fail("POST", 2, exchange -> exchange.error(401, "insufficient_quota", "No quota"));
+  void outOfCreditIsRecognisedAfterAnUpload() {
+    api.fail("POST", 1, exchange -> exchange.error(401, "insufficient_quota", "No quota"));
     pplx.pipe("x".repeat(100_000)).expect(1).says("out of credit");
-    assertEquals(Map.of(), api.sent().value());
+    assertEquals(1, api.posts().size());
   }
 
   @Test

@@ -213,6 +213,7 @@ final class PlayedRun {
     var response = ended();
     out.event(String.valueOf(response.get("status")), "response", response);
     out.flush();
+    script.endOfBody.await();
     exchange.endStream();
   }
 

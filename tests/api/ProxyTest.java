@@ -23,7 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tests.support.Sandbox;
 
-/** Scenario A13: proxies and a company CA, over real TLS. */
+/** Proxies and a company CA, over real TLS. */
 class ProxyTest {
   private static Tls tls;
   private final List<Exchange> connects = new CopyOnWriteArrayList<>();
@@ -112,6 +112,21 @@ class ProxyTest {
     pplx.env.put("NO_PROXY", list);
     pplx.run("search", "q").ok();
     assertEquals(List.of(), connects);
+  }
+
+  @Test
+  void trustedCertificateOfAnotherHostIsRefused() {
+    pplx.env.put("PERPLEXITY_BASE_URL", "https://127.0.0.1:" + api.port());
+    pplx.run("q").expect(3).says("not trusted");
+    assertEquals(List.of(), api.requests());
+  }
+
+  @Test
+  void tunnelIsKeptForTheNextRequest() {
+    pplx.env.put("HTTPS_PROXY", "ann:p%40ss:w@127.0.0.1:" + proxy.getLocalPort());
+    pplx.run("search", "q").ok();
+    pplx.run("search", "q").ok();
+    assertEquals(1, connects.size());
   }
 
   @Test

@@ -1,5 +1,7 @@
 package tests.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Base64;
 import java.util.HashSet;
 import java.util.List;
@@ -88,8 +90,8 @@ final class Rules {
             + FILTERS);
     var query = body.get("query").text();
     require(
-        !query.isEmpty() && query.codePointCount(0, query.length()) <= 8192,
-        "query must have 1 to 8192 characters");
+        !query.isEmpty() && query.getBytes(UTF_8).length <= 8192,
+        "query must have 1 to 8192 bytes");
     require(
         body.get("max_results").number(10) >= 1 && body.get("max_results").number(10) <= 20,
         "max_results must be from 1 to 20");
@@ -99,7 +101,7 @@ final class Rules {
         .forEach(code -> matches(code, "[a-z]{2}", "invalid_language_code"));
     require(body.get("search_language_filter").items().size() <= 20, "more than 20 languages");
     matches(body.get("search_type"), "web|fast|people", "unknown search_type");
-    filters(body);
+    filters(body, 200);
   }
 
   static void context(Json body, int maxUrls) {
@@ -206,7 +208,7 @@ final class Rules {
         range(tool.get("max_results"), 1, 50, "max_results");
         matches(tool.get("search_type"), "fast|web", "unknown search_type");
         only(tool.get("filters"), FILTERS);
-        filters(tool.get("filters"));
+        filters(tool.get("filters"), 20);
       }
       case "function" -> {
         only(tool, "type name description parameters");
@@ -221,10 +223,10 @@ final class Rules {
     }
   }
 
-  private static void filters(Json filters) {
+  private static void filters(Json filters, int maxDomains) {
     var domains = filters.get("search_domain_filter").texts();
     require(
-        domains.size() <= 20
+        domains.size() <= maxDomains
             && domains.stream()
                 .allMatch(domain -> domain.length() <= 253 && !domain.contains("://")),
         "bad domain filter");

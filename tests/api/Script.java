@@ -33,6 +33,9 @@ public final class Script {
 
   public CountDownLatch gate = new CountDownLatch(0);
 
+  /** The stream's body ends only when this opens, some time after its last event. */
+  public CountDownLatch endOfBody = new CountDownLatch(0);
+
   /** Between deltas. */
   public Duration pace = Duration.ZERO;
 

@@ -7,7 +7,6 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,8 +21,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import lib.core.Ticker;
 import lib.host.Json;
 
 /**
@@ -49,6 +50,9 @@ public final class StandInApi implements AutoCloseable {
   /** Agent requests allowed a second, polls and cancels included; 0 for any number. */
   public volatile int perSecond;
 
+  /** The clock that the rate is measured on. */
+  public volatile Ticker ticker = Ticker.SYSTEM;
+
   public volatile Duration searchDelay = Duration.ZERO;
 
   /** The pages that {@code /v1/context} can read. */
@@ -61,7 +65,9 @@ public final class StandInApi implements AutoCloseable {
   private final Map<String, PlayedRun> runs = new ConcurrentHashMap<>();
   private final List<String> cancelled = new CopyOnWriteArrayList<>();
   private final Map<Socket, Thread> connections = new ConcurrentHashMap<>();
-  private final Deque<Instant> admitted = new ArrayDeque<>();
+  private final Deque<Long> admitted = new ArrayDeque<>();
+  private final AtomicInteger rateLimited = new AtomicInteger();
+  private final AtomicInteger accepted = new AtomicInteger();
 
   public StandInApi() {
     this(javax.net.ServerSocketFactory.getDefault(), 0);
@@ -132,6 +138,16 @@ public final class StandInApi implements AutoCloseable {
     return connections.size();
   }
 
+  /** How many connections clients have made, open or not. */
+  public int connectionsMade() {
+    return accepted.get();
+  }
+
+  /** How many requests were over {@link #perSecond}. */
+  public int rateLimited() {
+    return rateLimited.get();
+  }
+
   /** As when Perplexity's retention has run out. */
   public void forgetRuns() {
     runs.clear();
@@ -140,6 +156,7 @@ public final class StandInApi implements AutoCloseable {
   private Void accept() throws IOException {
     while (true) {
       var socket = server.accept();
+      accepted.incrementAndGet();
       var thread = Thread.ofPlatform().daemon().unstarted(new FutureTask<>(() -> serve(socket)));
       connections.put(socket, thread);
       thread.start();
@@ -173,7 +190,8 @@ public final class StandInApi implements AutoCloseable {
     return found.map(Map.Entry::getValue).orElse(this::route);
   }
 
-  private void route(Exchange exchange) throws Exception {
+  /** Answers as usual, for a fault that goes on to do more. */
+  public void route(Exchange exchange) throws Exception {
     var run =
         Pattern.compile(
                 "(GET|POST) /v1/agent/([^/?]+)(/cancel|\\?stream=true&starting_after=(\\d+))?")
@@ -189,6 +207,7 @@ public final class StandInApi implements AutoCloseable {
             && exchange.json().isObject())) {
       exchange.error(400, "invalid_request", "invalid request");
     } else if (exchange.target.startsWith("/v1/agent") && !admit()) {
+      rateLimited.incrementAndGet();
       exchange.error(
           429, "request_rate_limit_exceeded", "Request rate limit exceeded.", "Retry-After: 1");
     } else if (exchange.toString().equals("POST /v1/agent")) {
@@ -221,8 +240,9 @@ public final class StandInApi implements AutoCloseable {
   }
 
   private synchronized boolean admit() {
-    admitted.removeIf(time -> time.isBefore(Instant.now().minusSeconds(1)));
-    return perSecond == 0 || (admitted.size() < perSecond && admitted.add(Instant.now()));
+    long now = ticker.nanos();
+    admitted.removeIf(time -> now - time >= 1_000_000_000);
+    return perSecond == 0 || (admitted.size() < perSecond && admitted.add(now));
   }
 
   private void create(Exchange exchange) throws Exception {

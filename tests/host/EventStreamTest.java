@@ -48,6 +48,16 @@ class EventStreamTest {
   }
 
   @Test
+  void onlyOneByteOrderMarkAtTheStartIsSkipped() {
+    for (var start : List.of("é", "\uFEFF\uFEFF", "\n\uFEFF", "\uFEFE")) {
+      var events = new ArrayList<String>();
+      var bytes = (start + "data: no\n\ndata: yes\n\n").getBytes(UTF_8);
+      new EventStream(data -> events.add(new String(data, UTF_8))).feed(bytes, bytes.length);
+      assertEquals(List.of("yes"), events, start);
+    }
+  }
+
+  @Test
   void anEndlessFrameIsRefused() {
     var stream = new EventStream(_ -> {});
     var piece = ("data: " + "x".repeat(1 << 20)).getBytes(UTF_8);

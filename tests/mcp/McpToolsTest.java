@@ -113,7 +113,7 @@ class McpToolsTest extends WithServer {
     assertEquals("", hits.get(5).get("last_update").textOrNull());
     Map.of(-3, 1, 0, 1, 30, 20, "7.0", 7, new BigDecimal("1e999"), 20)
         .forEach((asked, sent) -> {
-          data(server, "perplexity_search", "query", "😀".repeat(4096), "num_results", asked);
+          data(server, "perplexity_search", "query", "é".repeat(4096), "num_results", asked);
           assertEquals((long) sent, api.sent().get("max_results").number(0));
         });
     api.fail("POST /search", 1, exchange -> exchange.reply(Map.of("results", List.of())));

@@ -74,6 +74,8 @@ public final class SchemaCommand extends EnvelopeCommand {
             "bool",
             int.class,
             "int",
+            Integer.class,
+            "int",
             double.class,
             "float64",
             List.class,
