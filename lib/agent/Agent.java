@@ -48,7 +48,8 @@ public final class Agent {
   public String warning() {
     return "Agent mode is on: files that Perplexity reads in "
         + host.directory()
-        + " are sent to it. Secrets and git-ignored files are left out.";
+        + " are sent to it. Git-ignored files and files named like secrets are left out, and values"
+        + " that look like credentials are blanked. Any other secret can be read.";
   }
 
   /**
@@ -103,8 +104,10 @@ public final class Agent {
     for (int round = 1; ; round++) {
       List<String> commands =
           !callsFunctions
-              ? Requests.in(answer.text())
-              : answer.calls().stream().map(call -> Requests.command(call.arguments())).toList();
+              ? CommandRequests.in(answer.text())
+              : answer.calls().stream()
+                  .map(call -> CommandRequests.command(call.arguments()))
+                  .toList();
       if (commands.isEmpty()) {
         if (round == 1
             && !question.options().holdsLocalFiles()
@@ -224,7 +227,7 @@ public final class Agent {
 
     @Override
     public void preview(String textSoFar) {
-      view.preview(Requests.before(textSoFar));
+      view.preview(CommandRequests.before(textSoFar));
     }
 
     @Override

@@ -2,6 +2,7 @@
 //DEPS com.google.re2j:re2j:1.8
 //SOURCES Agent.java
 //SOURCES CommandFlags.java
+//SOURCES CommandRequests.java
 //SOURCES Credentials.java
 //SOURCES Folder.java
 //SOURCES GitSettings.java
@@ -14,7 +15,6 @@
 //SOURCES NamedSecrets.java
 //SOURCES Output.java
 //SOURCES Refused.java
-//SOURCES Requests.java
 //SOURCES SecretFiles.java
 //SOURCES Walk.java
 //SOURCES WordFinder.java

@@ -54,7 +54,7 @@ final class TypedLines {
         return;
       }
       List<String> lines = new ArrayList<>(load());
-      String line = ApiKey.hide(message, ApiKey.cleaned(host));
+      String line = ApiKey.hide(message, host);
       lines.remove(line);
       lines.add(line);
       String text =

@@ -86,7 +86,7 @@ public final class Cli {
     List<String> flags = arguments.stream().takeWhile(word -> !word.equals("--")).toList();
     Throwable cause = failure.getCause();
     if (cause != null && (flags.contains("-v") || flags.contains("--verbose"))) {
-      host.err().print(Text.printable(ApiKey.hide(explain(cause), ApiKey.cleaned(host))));
+      host.err().print(Text.printable(ApiKey.hide(explain(cause), host)));
     }
     if (flags.contains("--json-errors") || flags.contains("--json-errors=true")) {
       Object error =
@@ -98,8 +98,7 @@ public final class Cli {
               "hint",
               Invocation.inHint(host, failure.hint()));
       host.out().flush();
-      host.err()
-          .print(ApiKey.hide(Json.write(Json.object("error", error)), ApiKey.cleaned(host)) + "\n");
+      host.err().print(ApiKey.hide(Json.write(Json.object("error", error)), host) + "\n");
     } else {
       Messages.error(host, failure);
     }

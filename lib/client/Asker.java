@@ -107,8 +107,7 @@ record Asker(
     Backend backend = plan.backend();
     job.follow(plan);
     // An answer that quoted the key would print it and save it.
-    String key = ApiKey.cleaned(host);
-    Question sent = ApiKey.hide(planner.question(plan, question, route), key);
+    Question sent = ApiKey.hide(planner.question(plan, question, route), host);
     Attempt.Step step =
         goal == Goal.START
             ? (heard, stop) -> Backends.withBackgroundRuns(backend).submit(sent, heard, stop)
@@ -121,7 +120,7 @@ record Asker(
             plan.mode(),
             Objects.requireNonNullElse(sent.model(), ""),
             sent.text(),
-            ApiKey.hide(plan.chosen(), key),
+            ApiKey.hide(plan.chosen(), host),
             route.carriesOver()
                 && plan.parent() != null
                 && plan.parent().request().optionsWithheld(),

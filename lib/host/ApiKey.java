@@ -118,35 +118,28 @@ public final class ApiKey {
     return hide(hide(text, fromVariable(host)), stored(host));
   }
 
-  /** The question without the variable's key and without the stored one. */
-  public static Question hide(Question question, Host host) {
-    Question hidden = hide(question, fromVariable(host));
-    String stored = stored(host);
-    return stored.isEmpty() ? hidden : hide(hidden, stored);
-  }
-
   /** The text without the key. Something too short to be a key is left, as it may be a word. */
   public static String hide(String text, String key) {
     return key.length() < 8 ? text : text.replace(key, HIDDEN);
   }
 
-  public static Options hide(Options options, String key) {
+  public static Options hide(Options options, Host host) {
     String system = options.system();
-    return system == null ? options : options.edit().system(hide(system, key)).build();
+    return system == null ? options : options.edit().system(hide(system, host)).build();
   }
 
-  /** The question without the key, which a piped log or an attached file may hold. */
-  public static Question hide(Question question, String key) {
+  /** The question without either key, which a piped log or an attached file may hold. */
+  public static Question hide(Question question, Host host) {
     List<Message> messages = new ArrayList<>();
     for (Message message : question.messages()) {
-      messages.add(new Message(message.role(), hide(message.content(), key)));
+      messages.add(new Message(message.role(), hide(message.content(), host)));
     }
     List<Attachment> files = new ArrayList<>();
     for (Attachment file : question.files()) {
       // Latin-1 keeps every byte, and needs no more room than they do.
       boolean isText = List.of(Attachments.TEXT, Attachments.RTF).contains(file.mediaType());
       String bytes = isText ? new String(file.content(), ISO_8859_1) : "";
-      String hidden = hide(bytes, key);
+      String hidden = hide(bytes, host);
       files.add(
           hidden.equals(bytes)
               ? file
@@ -154,8 +147,8 @@ public final class ApiKey {
     }
     return question
         .edit()
-        .text(hide(question.text(), key))
-        .options(hide(question.options(), key))
+        .text(hide(question.text(), host))
+        .options(hide(question.options(), host))
         .messages(messages)
         .files(files)
         .build();

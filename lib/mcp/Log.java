@@ -83,11 +83,10 @@ public final class Log implements AutoCloseable {
         format.equalsIgnoreCase("console")
             || (!format.equalsIgnoreCase("json")
                 && host.terminal().isAttached(Terminal.Stream.ERR));
-    String key = ApiKey.cleaned(host);
     try {
       for (Optional<Entry> next = backlog.take(); next.isPresent(); next = backlog.take()) {
         String line = forPeople ? console(next.get()) : json(next.get());
-        host.err().writeBytes((ApiKey.hide(line, key) + "\n").getBytes(UTF_8));
+        host.err().writeBytes((ApiKey.hide(line, host) + "\n").getBytes(UTF_8));
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -124,7 +124,7 @@ final class Toolbox {
   }
 
   private String hidden(String text) {
-    return ApiKey.hide(text, ApiKey.cleaned(host));
+    return ApiKey.hide(text, host);
   }
 
   private static String status(Failure failure) {

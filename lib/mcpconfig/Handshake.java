@@ -1,110 +1,143 @@
 package lib.mcpconfig;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import lib.core.Failure;
 import lib.core.Text;
 import lib.host.Host;
 import lib.host.Subprocess;
 import lib.host.Terminal;
-import org.jspecify.annotations.Nullable;
+import lib.host.Threads;
+import lib.mcpconfig.ServerAccess.ByCommand;
+import lib.mcpconfig.ServerAccess.ByUrl;
 
-/** Starts a server as a client would, and sees that it lists its tools. */
+/** Reaches a server as a client would, and sees that it lists its tools. */
 public final class Handshake {
   private static final Duration LIMIT = Duration.ofSeconds(60);
+
+  /** JBang may first have to fetch a JDK and the libraries. */
+  private static final Duration JBANG_LIMIT = Duration.ofMinutes(10);
+
   private static final Duration TO_LEAVE = Duration.ofSeconds(5);
 
   private Handshake() {}
 
-  /** The host as the server will see it: the root folder, a bare PATH, and the entry's own. */
-  public static Host surroundings(Host host, Entry entry) {
+  /**
+   * The host as the server will see it: the root folder, a bare PATH, and the entry's variables. A
+   * team's entry instead relies on the client's own PATH and its project's folder.
+   */
+  public static Host surroundings(Host host, ByCommand server, ConfigEntry entry) {
     Map<String, String> environment = new HashMap<>();
-    if (Host.isWindows()) {
+    if (Host.isWindows() || server.shared()) {
+      String ours = "(?i)(PERPLEXITY|PPLX)_.*" + (server.shared() ? "" : "|.*_PROXY");
       environment.putAll(host.environment());
-      environment.keySet().removeIf(name -> name.matches("(?i)(PERPLEXITY|PPLX)_.*|.*_PROXY"));
+      environment.keySet().removeIf(name -> name.matches(ours));
     } else {
       environment.put("HOME", host.userHome().toString());
       environment.put("PATH", "/usr/bin:/bin");
     }
     environment.putAll(entry.environment(host));
-    Path root = Objects.requireNonNull(host.directory().getRoot());
-    return new Host(environment, host.in(), host.out(), host.err(), Terminal.NONE, root);
+    Path folder =
+        server.shared() ? host.directory() : Objects.requireNonNull(host.directory().getRoot());
+    return new Host(environment, host.in(), host.out(), host.err(), Terminal.NONE, folder);
   }
 
   /** Returns the names of the tools, or fails with what the server said. */
-  public static List<String> prove(Host surroundings, List<String> command) {
+  public static List<String> prove(Host surroundings, ByCommand server) {
+    List<String> command = new ArrayList<>(server.command());
+    String hint = "Check the server's flags, or install again.";
+    if (server.shared()) {
+      command.set(0, jbang(surroundings).toString());
+      hint =
+          "Run \""
+              + String.join(" ", server.command().subList(0, 2))
+              + " version\" once, since JBang may want to be told that it can trust the catalog.";
+    }
     ProcessBuilder builder = Subprocess.builder(surroundings, command);
     builder.environment().putAll(surroundings.environment());
+    Process process;
     try {
-      Process server = builder.start();
-      try {
-        return talk(server);
-      } finally {
-        server.descendants().forEach(ProcessHandle::destroy);
-        server.destroyForcibly();
-      }
+      process = builder.start();
     } catch (IOException e) {
-      throw failed(e.getMessage());
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw Failure.interrupted();
+      throw failed(String.valueOf(e.getMessage()), hint).causedBy(e);
     }
-  }
-
-  private static List<String> talk(Process server) throws IOException, InterruptedException {
-    Future<byte[]> said = inBackground(server.getErrorStream()::readAllBytes);
-    Future<List<String>> tools =
-        inBackground(() -> {
-          try (OutputStream requests = server.getOutputStream()) {
-            return new Session(requests, server.getInputStream()).open();
-          }
-        });
+    Future<String> said = Threads.start(() -> process.errorReader().readAllAsString());
     try {
-      List<String> names = tools.get(LIMIT.toSeconds(), TimeUnit.SECONDS);
-      if (names.isEmpty()) {
-        throw new IOException("it has no tools");
-      }
-      server.waitFor(TO_LEAVE);
-      return names;
-    } catch (TimeoutException e) {
-      throw new IOException("it was silent for " + LIMIT.toSeconds() + " s", e);
-    } catch (ExecutionException e) {
-      throw new IOException(Objects.requireNonNull(e.getCause()).getMessage() + lastWords(said), e);
+      List<String> tools =
+          within(
+              server.shared() ? JBANG_LIMIT : LIMIT,
+              () -> {
+                try (OutputStream requests = process.getOutputStream()) {
+                  return new Session(requests, process.getInputStream()).open();
+                }
+              });
+      var _ = Threads.endsWithin(process.onExit(), TO_LEAVE);
+      return tools;
+    } catch (IOException e) {
+      String words = Threads.endsWithin(said, TO_LEAVE) ? Threads.await(said).strip() : "";
+      // The end, since JBang reports its progress before its error.
+      String last = Text.brief(words.substring(Math.max(0, words.length() - 400)), 400);
+      throw failed(e.getMessage() + (last.isEmpty() ? "" : ". It said: " + last), hint).causedBy(e);
+    } finally {
+      process.descendants().forEach(ProcessHandle::destroy);
+      process.destroyForcibly();
     }
   }
 
-  private static String lastWords(Future<byte[]> said) throws InterruptedException {
+  /** Returns the names of the tools of a server that is running. */
+  public static List<String> prove(ByUrl server) {
+    HttpMessages messages = new HttpMessages(server);
     try {
-      String words = new String(said.get(TO_LEAVE.toSeconds(), TimeUnit.SECONDS), UTF_8);
-      return words.isBlank() ? "" : ". It said: " + Text.brief(words, 400);
-    } catch (ExecutionException | TimeoutException e) {
-      return "";
+      return within(
+          LIMIT,
+          () -> {
+            try (messages) {
+              return new Session(messages).open();
+            }
+          });
+    } catch (IOException e) {
+      throw failed(
+              String.valueOf(e.getMessage()),
+              "Check the address and "
+                  + ByUrl.TOKEN_VARIABLE
+                  + ". For a server that cannot be reached from here, mcp config prints the entry.")
+          .causedBy(e);
     }
   }
 
-  private static <T> Future<T> inBackground(Callable<T> work) {
-    FutureTask<T> task = new FutureTask<>(work);
-    Thread.ofPlatform().daemon().start(task);
-    return task;
+  private static Path jbang(Host host) {
+    return Subprocess.find(host, "jbang")
+        .orElseThrow(() ->
+            failed(
+                "jbang is not on the PATH",
+                "Put it there; the entry needs that on every machine."));
   }
 
-  private static Failure failed(@Nullable String why) {
-    return Failure.setup(
-        "The server failed its handshake, so nothing was written: " + why,
-        "Check the server's flags, or install again.");
+  private static List<String> within(Duration limit, Callable<List<String>> session)
+      throws IOException {
+    Future<List<String>> tools = Threads.start(session);
+    if (!Threads.endsWithin(tools, limit)) {
+      throw new IOException("it was silent for " + limit.toSeconds() + " s");
+    }
+    if (tools.state() == Future.State.FAILED && tools.exceptionNow() instanceof IOException e) {
+      throw e;
+    }
+    if (Threads.await(tools).isEmpty()) {
+      throw new IOException("it has no tools");
+    }
+    return tools.resultNow();
+  }
+
+  private static Failure failed(String why, String hint) {
+    return Failure.setup("The server failed its handshake, so nothing was written: " + why, hint);
   }
 }

@@ -18,7 +18,7 @@ import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.json.JsonReadFeature;
 
 /** JSON, with the comments and trailing commas that editors allow. New text is spliced in. */
-final class JsonDocument implements Document {
+final class JsonDocument implements ConfigDocument {
   private static final JsonFactory LENIENT =
       JsonFactory.builder()
           .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
@@ -101,7 +101,7 @@ final class JsonDocument implements Document {
   }
 
   @Override
-  public Document with(List<String> keys, Object value) {
+  public ConfigDocument with(List<String> keys, Object value) {
     Node node = root;
     for (int depth = 0; depth < keys.size(); depth++) {
       if (text.startsWith("null", node.start()) && depth > 0) {
@@ -117,7 +117,7 @@ final class JsonDocument implements Document {
       }
       node = member;
     }
-    if (Json.write(get(keys)).equals(Json.write(value))) {
+    if (get(keys).equals(Json.parse(Json.write(value)))) {
       return this;
     }
     try {
@@ -134,7 +134,7 @@ final class JsonDocument implements Document {
         : Map.of(keys.getFirst(), nested(keys.subList(1, keys.size()), value));
   }
 
-  private Document replace(Node node, Object value) {
+  private ConfigDocument replace(Node node, Object value) {
     return new JsonDocument(
         text.substring(0, node.start())
             + laidOut(value, indentAt(node.start()))
@@ -142,7 +142,7 @@ final class JsonDocument implements Document {
   }
 
   /** As the first member, where no comment or trailing comma can be in the way. */
-  private Document insert(Node object, String name, Object value) {
+  private ConfigDocument insert(Node object, String name, Object value) {
     String outer = indentAt(object.start());
     String inner = outer + indentStep();
     int at = object.start() + 1;
@@ -163,6 +163,10 @@ final class JsonDocument implements Document {
     return Pattern.compile("\n( *)")
         .matcher(Json.pretty(value))
         .replaceAll(line -> newline + indent + step.repeat(line.group(1).length() / 2));
+  }
+
+  private String newline() {
+    return text.contains("\r\n") ? "\r\n" : "\n";
   }
 
   private String indentStep() {

@@ -16,21 +16,20 @@ public enum McpClient {
   CLAUDE_CODE("${NAME:-}", "mcpServers"),
   CURSOR("${env:NAME}", "mcpServers"),
   VSCODE("${env:NAME}", "servers"),
+  COPILOT("${NAME:-}", "mcpServers"),
+  ZED(null, "context_servers"),
   CODEX("$NAME", "mcp_servers"),
   OPENCODE("{env:NAME}", "mcp"),
-  OPENCODE_2("{env:NAME}", "mcp", "servers"),
+  OPENCODE_2("{env:NAME}", "mcp.servers"),
   GEMINI("$NAME", "mcpServers"),
   MCPORTER("${NAME:-}", "mcpServers");
 
-  /** The entry's name. */
-  static final String ENTRY = "pplx";
-
   private final @Nullable String reference;
-  private final String place;
+  private final String section;
 
-  McpClient(@Nullable String reference, String... section) {
+  McpClient(@Nullable String reference, String section) {
     this.reference = reference;
-    place = String.join(".", section) + "." + ENTRY;
+    this.section = section;
   }
 
   public static Optional<McpClient> named(String word) {
@@ -39,9 +38,9 @@ public enum McpClient {
         .findFirst();
   }
 
-  /** The keys that lead from the file's root to the entry. */
-  List<String> place() {
-    return List.of(place.split("\\."));
+  /** The keys that lead from the file's root to the entry of this name. */
+  List<String> place(String name) {
+    return Stream.concat(Stream.of(section.split("\\.")), Stream.of(name)).toList();
   }
 
   /** Whether it can pass on a variable of its own environment. */
@@ -51,6 +50,28 @@ public enum McpClient {
 
   String reference(String variable) {
     return Objects.requireNonNull(reference).replace("NAME", variable);
+  }
+
+  /** Whether it looks for variables in the entry's texts. Codex has a field for their names. */
+  boolean expandsVariables() {
+    return takesReferences() && this != CODEX;
+  }
+
+  /** Whether its entries have a {@code type} of {@code stdio} or {@code http}. */
+  boolean namesTransport() {
+    return this == CLAUDE_CODE || this == VSCODE || this == COPILOT;
+  }
+
+  String urlField() {
+    return switch (this) {
+      case GEMINI -> "httpUrl";
+      case MCPORTER -> "baseUrl";
+      default -> "url";
+    };
+  }
+
+  String headersField() {
+    return this == CODEX ? "http_headers" : "headers";
   }
 
   boolean isOpenCode() {
@@ -75,9 +96,16 @@ public enum McpClient {
       case CLAUDE_CODE -> folder(host, "CLAUDE_CONFIG_DIR", home).resolve(".claude.json");
       case CURSOR -> home.resolve(".cursor/mcp.json");
       case VSCODE -> apps.resolve("Code/User/mcp.json");
+      case COPILOT ->
+          folder(host, "COPILOT_HOME", home.resolve(".copilot")).resolve("mcp-config.json");
+      case ZED ->
+          (Host.isWindows()
+                  ? apps.resolve("Zed")
+                  : (Host.isMac() ? home.resolve(".config") : xdg).resolve("zed"))
+              .resolve("settings.json");
       case CODEX -> folder(host, "CODEX_HOME", home.resolve(".codex")).resolve("config.toml");
       case OPENCODE, OPENCODE_2 -> jsonIn("opencode", List.of(xdg.resolve("opencode")));
-      case GEMINI -> home.resolve(".gemini/settings.json");
+      case GEMINI -> folder(host, "GEMINI_CLI_HOME", home).resolve(".gemini/settings.json");
       case MCPORTER ->
           jsonIn(
               "mcporter",

@@ -12,16 +12,43 @@ import java.util.Map;
 import lib.core.Text;
 import lib.host.Host;
 import lib.host.Json;
+import org.jspecify.annotations.Nullable;
 
-/** The least of an MCP client: one request at a time over a server's standard streams. */
+/** The least of an MCP client: one request at a time. */
 public final class Session {
-  private final OutputStream requests;
-  private final BufferedReader replies;
+  static final String VERSION = "2025-11-25";
+
+  /** The way to a server and back. */
+  interface Messages {
+    void send(String message) throws IOException;
+
+    /** The server's next message, or null if it has no more. */
+    @Nullable String next() throws IOException;
+  }
+
+  private record OverPipes(OutputStream requests, BufferedReader replies) implements Messages {
+    @Override
+    public void send(String message) throws IOException {
+      requests.write((message + "\n").getBytes(UTF_8));
+      requests.flush();
+    }
+
+    @Override
+    public @Nullable String next() throws IOException {
+      return replies.readLine();
+    }
+  }
+
+  private final Messages messages;
   private int lastId;
 
+  /** Over a server's standard streams. */
   public Session(OutputStream requests, InputStream replies) {
-    this.requests = requests;
-    this.replies = new BufferedReader(new InputStreamReader(replies, UTF_8));
+    this(new OverPipes(requests, new BufferedReader(new InputStreamReader(replies, UTF_8))));
+  }
+
+  Session(Messages messages) {
+    this.messages = messages;
   }
 
   /** Shakes hands as every client does, and returns the names of the server's tools. */
@@ -29,7 +56,7 @@ public final class Session {
     call(
         "initialize",
         Json.object(
-            "protocolVersion", "2025-11-25",
+            "protocolVersion", VERSION,
             "capabilities", Map.of(),
             "clientInfo", Json.object("name", "pplx", "version", Host.VERSION)));
     send(Json.object("jsonrpc", "2.0", "method", "notifications/initialized"));
@@ -41,7 +68,7 @@ public final class Session {
   /** Returns the result. Blocks until the server replies or closes its output. */
   public Json call(String method, Map<String, Object> parameters) throws IOException {
     send(Json.object("jsonrpc", "2.0", "id", ++lastId, "method", method, "params", parameters));
-    for (String line = replies.readLine(); line != null; line = replies.readLine()) {
+    for (String line = messages.next(); line != null; line = messages.next()) {
       Json reply = Json.parseOrAbsent(line.getBytes(UTF_8));
       if (!reply.get("jsonrpc").isPresent()) {
         throw new IOException("it printed something that is not MCP: " + Text.brief(line, 120));
@@ -58,7 +85,6 @@ public final class Session {
   }
 
   private void send(Object message) throws IOException {
-    requests.write((Json.write(message) + "\n").getBytes(UTF_8));
-    requests.flush();
+    messages.send(Json.write(message));
   }
 }

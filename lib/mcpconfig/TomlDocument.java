@@ -1,108 +1,112 @@
 package lib.mcpconfig;
 
-import java.util.Collection;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.Objects;
 import lib.host.Json;
-import lib.mcpconfig.TomlReader.Statement;
-import org.jspecify.annotations.Nullable;
+import org.tomlj.MutableTomlArray;
+import org.tomlj.MutableTomlTable;
+import org.tomlj.Toml;
+import org.tomlj.TomlArray;
+import org.tomlj.TomlComment;
+import org.tomlj.TomlElement;
+import org.tomlj.TomlEntry;
+import org.tomlj.TomlParseResult;
+import org.tomlj.TomlTable;
 
-/** TOML, in which one table is written anew and every other line stays. */
-final class TomlDocument implements Document {
-  private final String text;
-  private final List<Statement> statements;
-
-  TomlDocument(String text) {
-    this.text = text;
-    statements = TomlReader.read(text);
-  }
-
-  @Override
-  public String text() {
-    return text;
-  }
-
+/** TOML, in which only the values that differ are written anew, and every other line stays. */
+record TomlDocument(String text) implements ConfigDocument {
   @Override
   public Json get(List<String> keys) {
-    Map<String, Object> root = new LinkedHashMap<>();
-    for (Statement statement : under(keys)) {
-      if (statement.value() != null) {
-        TomlReader.put(root, statement.keys(), statement.value());
-      }
-    }
-    Json value = new Json(root);
+    TomlTable table = parse();
     for (String key : keys) {
-      value = value.get(key);
+      if (!(table.get(List.of(key)) instanceof TomlTable inner)) {
+        return Json.ABSENT;
+      }
+      table = inner;
     }
-    return value;
+    return Json.parse(table.toJson());
   }
 
   @Override
-  public Document with(List<String> keys, Object table) {
-    for (Statement statement : statements) {
-      boolean above = statement.keys().size() < keys.size() && startsWith(keys, statement.keys());
-      boolean repeated = text.startsWith("[[", statement.start());
-      if ((above && (statement.value() != null || repeated))
-          || (repeated && startsWith(statement.keys(), keys))) {
-        throw new Unfit("its " + String.join(".", statement.keys()) + " is not a plain table");
+  public ConfigDocument with(List<String> keys, Object value) {
+    TomlParseResult root = parse();
+    for (int depth = 1; depth <= keys.size(); depth++) {
+      List<String> above = keys.subList(0, depth);
+      if (root.contains(above) && !root.isTable(above)) {
+        throw new Unfit("its " + String.join(".", above) + " is not a plain table");
       }
     }
-    if (written(get(keys)).equals(written(table))) {
-      return this;
+    List<String> lost = comments(root);
+    update(root.getOrCreateTable(keys), get(keys), Json.parse(Json.write(value)));
+    TomlDocument changed = new TomlDocument(root.toToml());
+    comments(changed.parse()).forEach(lost::remove);
+    if (!lost.isEmpty()) {
+      throw Unfit.comments(keys);
     }
-    String newline = newline();
-    StringBuilder section = new StringBuilder("[" + String.join(".", keys) + "]" + newline);
-    assignments(new Json(table)).forEach(line -> section.append(line).append(newline));
-    StringBuilder changed = new StringBuilder();
-    int copied = 0;
-    for (Statement old : under(keys)) {
-      if (old.hasComment()) {
-        throw Unfit.comments(keys);
-      }
-      changed.append(text, copied, old.start());
-      copied = old.end();
-      // Only where a header stood can the new one go without taking in another table's keys.
-      if (old.value() == null) {
-        changed.append(section);
-        section.setLength(0);
+    return changed;
+  }
+
+  private static void update(MutableTomlTable table, Json old, Json wanted) {
+    for (String name : old.fields().keySet()) {
+      if (!wanted.get(name).isPresent()) {
+        table.remove(List.of(name));
       }
     }
-    changed.append(text, copied, text.length());
-    if (!section.isEmpty() && !changed.isEmpty()) {
-      changed.append(changed.toString().endsWith("\n") ? newline : newline + newline);
+    wanted
+        .fields()
+        .forEach((name, value) -> {
+          List<String> key = List.of(name);
+          if (value.isObject() && table.isTable(key)) {
+            update(table.getOrCreateTable(key), old.get(name), value);
+          } else if (!value.equals(old.get(name))) {
+            table.set(key, inline(value));
+          }
+        });
+  }
+
+  /** Tables and arrays on one line, which keeps the entry in one section. */
+  private static Object inline(Json value) {
+    if (value.isObject()) {
+      MutableTomlTable table = MutableTomlTable.createInline();
+      for (Map.Entry<String, Json> field : value.fields().entrySet()) {
+        table.set(List.of(field.getKey()), inline(field.getValue()));
+      }
+      return table;
     }
-    return new TomlDocument(changed.append(section).toString());
+    if (value.isArray()) {
+      MutableTomlArray array = MutableTomlArray.createInline();
+      value.items().forEach(item -> array.add(inline(item)));
+      return array;
+    }
+    return Objects.requireNonNull(value.value());
   }
 
-  private List<Statement> under(List<String> keys) {
-    return statements.stream().filter(statement -> startsWith(statement.keys(), keys)).toList();
+  private static List<String> comments(Object value) {
+    List<String> lines = new ArrayList<>();
+    List<TomlElement> elements =
+        switch (value) {
+          case TomlTable table -> table.elements();
+          case TomlArray array -> array.elements();
+          default -> List.of();
+        };
+    for (TomlElement element : elements) {
+      if (element instanceof TomlComment comment) {
+        lines.addAll(comment.lines());
+      } else if (element instanceof TomlEntry entry) {
+        entry.comments().forEach(comment -> lines.addAll(comment.lines()));
+        lines.addAll(comments(entry.value().get()));
+      }
+    }
+    return lines;
   }
 
-  private static boolean startsWith(List<String> keys, List<String> start) {
-    return keys.size() >= start.size() && keys.subList(0, start.size()).equals(start);
-  }
-
-  private static List<String> assignments(Json table) {
-    return table.fields().entrySet().stream()
-        .map(field ->
-            (field.getKey().matches("[\\w-]+") ? field.getKey() : Json.write(field.getKey()))
-                + " = "
-                + written(field.getValue()))
-        .toList();
-  }
-
-  /** JSON's way to write a string is also one of TOML's. */
-  private static String written(@Nullable Object value) {
-    return switch (value) {
-      case null -> "";
-      case Json json -> written(json.value());
-      case String string -> Json.write(string);
-      case Map<?, ?> table -> "{ " + String.join(", ", assignments(new Json(table))) + " }";
-      case Collection<?> items ->
-          items.stream().map(TomlDocument::written).collect(Collectors.joining(", ", "[", "]"));
-      default -> value.toString();
-    };
+  private TomlParseResult parse() {
+    TomlParseResult root = Toml.parse(text);
+    if (root.hasErrors()) {
+      throw new Unfit("it is not valid TOML at line " + root.errors().getFirst().position().line());
+    }
+    return root;
   }
 }

@@ -38,7 +38,7 @@ public final class Messages {
 
   private static void print(Host host, Style style, String text) {
     host.out().flush();
-    String line = ApiKey.hide(Text.oneLine(text), ApiKey.cleaned(host));
+    String line = ApiKey.hide(Text.oneLine(text), host);
     boolean colour = host.hasColour(Terminal.Stream.ERR);
     if (host.isScreen(Terminal.Stream.ERR)) {
       Line.of(line, style)

@@ -15,12 +15,16 @@ import lib.cli.Context;
 import lib.core.Failure;
 import lib.core.Run;
 import lib.core.Text;
+import lib.host.Address;
+import lib.host.ApiKey;
 import lib.host.Host;
 import lib.install.Jvm;
 import lib.install.Launcher;
 import lib.install.Launchers;
 import lib.mcpconfig.McpClient;
-import lib.mcpconfig.Server;
+import lib.mcpconfig.ServerAccess;
+import lib.mcpconfig.ServerAccess.ByCommand;
+import lib.mcpconfig.ServerAccess.ByUrl;
 import lib.render.Messages;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -34,8 +38,8 @@ abstract class EntryCommand extends Action {
       paramLabel = "CLIENT [SERVER FLAGS]",
       hideParamSyntax = true,
       description =
-          "claude-desktop, claude-code, cursor, vscode, codex, opencode, opencode-2, gemini or"
-              + " mcporter; then any flags for the server, such as --backend api.")
+          "claude-desktop, claude-code, cursor, vscode, copilot, zed, codex, opencode, opencode-2,"
+              + " gemini or mcporter; then any flags for the server, such as --backend api.")
   List<String> words = new ArrayList<>();
 
   /** Picocli would part a server's flag from its value, so both are read in {@link #inspect}. */
@@ -43,7 +47,7 @@ abstract class EntryCommand extends Action {
 
   @Option(
       names = "--with-key",
-      description = "Write out the value of PERPLEXITY_API_KEY, and a proxy's password.")
+      description = "Write out the API key and a proxy's password, or with --url the token.")
   boolean withKey;
 
   @Option(
@@ -52,6 +56,24 @@ abstract class EntryCommand extends Action {
       description = "The config file, such as a project's. Default: the client's file for you.")
   @Nullable String file;
 
+  @Option(names = "--name", paramLabel = "NAME", description = "The entry's name. Default: pplx.")
+  String name = Setup.NAME;
+
+  @Option(
+      names = "--url",
+      paramLabel = "URL",
+      description =
+          "An entry for a running mcp --http, whose token the client takes from PPLX_MCP_TOKEN.")
+  @Nullable String url;
+
+  @Option(
+      names = "--jbang",
+      paramLabel = "ALIAS",
+      description =
+          "An entry that a team can commit: it runs jbang ALIAS mcp, and holds no local path or"
+              + " value.")
+  @Nullable String alias;
+
   private final List<String> serverFlags = new ArrayList<>();
   private @Nullable McpClient client;
 
@@ -59,11 +81,11 @@ abstract class EntryCommand extends Action {
   protected void inspect(List<String> arguments) {
     for (Iterator<String> rest = arguments.iterator(); rest.hasNext(); ) {
       String word = rest.next();
-      if (word.equals("--file") && rest.hasNext()) {
+      if (word.matches("--(file|name|url|jbang)") && rest.hasNext()) {
         rest.next();
       } else if (client == null && McpClient.named(word).isPresent()) {
         client = McpClient.named(word).orElseThrow();
-      } else if (!word.matches("--|--(with-key|json-errors|file)(=.*)?")) {
+      } else if (!word.matches("--|--(with-key|json-errors|file|name|url|jbang)(=.*)?")) {
         serverFlags.add(word);
       }
     }
@@ -90,25 +112,63 @@ abstract class EntryCommand extends Action {
 
   /** The flags as the server's own command reads them. */
   CommandLine.ParseResult flags(Context context) {
-    List<CommandTree> path = context.path();
     try {
-      return path.get(path.size() - 2).build().parseArgs(serverFlags.toArray(new String[0]));
+      return serverCommand(context).parseArgs(serverFlags.toArray(new String[0]));
     } catch (CommandLine.ParameterException e) {
       throw Failure.usage(
-          "The server would refuse these flags. " + Text.brief(String.valueOf(e.getMessage()), 200),
-          "See pplx mcp --help");
+              "The server would refuse these flags. "
+                  + Text.brief(String.valueOf(e.getMessage()), 200),
+              "See pplx mcp --help")
+          .causedBy(e);
     }
   }
 
-  Server server(Context context) {
+  static CommandLine serverCommand(Context context) {
+    List<CommandTree> path = context.path();
+    return path.get(path.size() - 2).build();
+  }
+
+  ServerAccess server(Context context) {
     Host host = context.host();
+    if (!name.matches("\\w[\\w-]{0,63}")) {
+      throw Failure.usage(
+          "Not every client takes \"" + Text.brief(name, 80) + "\" as a name.",
+          "Use up to 64 letters, digits, - and _.");
+    }
+    if (url != null) {
+      if (alias != null || !serverFlags.isEmpty()) {
+        throw Failure.usage(
+            "An entry with --url starts no server, so it cannot take "
+                + (alias != null ? "--jbang" : Text.brief(serverFlags.getFirst(), 60))
+                + ".",
+            "Give the server's flags to pplx mcp --http.");
+      }
+      return ByUrl.of(host, url, withKey);
+    }
     CommandLine.ParseResult flags = flags(context);
+    if (flags.hasMatchedOption("--http")) {
+      throw Failure.usage(
+          "A client cannot start an HTTP server.",
+          "Run pplx mcp --http yourself, and give its address here with --url.");
+    }
     for (String option : List.of("--backend", "--fallback")) {
-      String name = flags.matchedOptionValue(option, "");
-      if (!name.isEmpty()) {
-        var _ = context.client(Run.Origin.MCP, ApiOptions.DEFAULT).backends().checked(name);
+      String backend = flags.matchedOptionValue(option, "");
+      if (!backend.isEmpty()) {
+        var _ = context.client(Run.Origin.MCP, ApiOptions.DEFAULT).backends().checked(backend);
       }
     }
+    if (alias != null && withKey) {
+      throw Failure.usage(
+          "An entry with --jbang is made to be committed, so it cannot hold the key.",
+          "Leave out --with-key. Each person can run: pplx login --api");
+    }
+    return alias != null
+        ? ByCommand.throughJbang(alias, serverFlags)
+        : ByCommand.onThisMachine(host, localCommand(context), withKey);
+  }
+
+  private List<String> localCommand(Context context) {
+    Host host = context.host();
     Optional<Launcher> launcher = Launchers.find(host, Setup.MAIN_CLASS, Setup.NAME);
     List<String> command = new ArrayList<>();
     if (launcher.isPresent()) {
@@ -125,22 +185,40 @@ abstract class EntryCommand extends Action {
               : Jvm.command(Jvm.classPath(), "app.mcp"));
     }
     command.addAll(serverFlags);
-    return Server.of(host, command, withKey);
+    return command;
   }
 
   /** Says which secrets the server will lack under this client. */
-  void noteLeftOut(Host host, Server server, Set<String> passed) {
-    List<String> left =
-        server.secrets().stream()
-            .filter(name -> host.env(name) != null && !passed.contains(name))
-            .toList();
-    if (!client().takesReferences() && !left.isEmpty()) {
+  void noteLeftOut(Host host, ByCommand server, Set<String> passed) {
+    boolean hasStoredKey = !ApiKey.stored(host).isEmpty();
+    for (String secret : server.secrets()) {
+      boolean isKey = secret.equals(ApiKey.VARIABLE);
+      if (!client().takesReferences()
+          && host.env(secret) != null
+          && !passed.contains(secret)
+          && !(isKey && hasStoredKey)) {
+        Messages.note(
+            host,
+            client()
+                + " cannot pass on a variable, so the server may lack "
+                + secret
+                + ". "
+                + (isKey
+                    ? "Store the key with \"pplx login --api\"."
+                    : "Use --with-key to write that into the entry."));
+      }
+    }
+  }
+
+  /** Says what the client needs to reach an HTTP server, and when its token is open to others. */
+  void noteToken(Host host, ByUrl server) {
+    if (!server.holdsSecret()) {
       Messages.note(
           host,
-          client()
-              + " cannot pass on a variable, so the server will lack "
-              + String.join(" and ", left)
-              + ". Use --with-key to write that into the entry.");
+          "Set " + ByUrl.TOKEN_VARIABLE + " to the server's token where " + client() + " starts.");
+    }
+    if (server.url().getScheme().equals("http") && !Address.isLoopback(server.url().getHost())) {
+      Messages.note(host, "Over plain http, anyone on the way can read the token and the answers.");
     }
   }
 }

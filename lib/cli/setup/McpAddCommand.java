@@ -1,6 +1,7 @@
 package lib.cli.setup;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import lib.api.ApiOptions;
@@ -9,36 +10,50 @@ import lib.client.Client;
 import lib.core.Backend;
 import lib.core.Failure;
 import lib.core.Run;
+import lib.core.Text;
 import lib.host.ApiKey;
 import lib.host.Host;
+import lib.mcpconfig.ConfigEntry;
 import lib.mcpconfig.ConfigFile;
-import lib.mcpconfig.Entry;
 import lib.mcpconfig.Handshake;
 import lib.mcpconfig.McpClient;
-import lib.mcpconfig.Server;
+import lib.mcpconfig.ServerAccess;
+import lib.mcpconfig.ServerAccess.ByCommand;
+import lib.mcpconfig.ServerAccess.ByUrl;
 import lib.render.Messages;
 import lib.store.Setting;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.OptionSpec;
 
 /** {@code mcp add}. */
-@Command(description = "Add the entry to an MCP client's config, and prove that it starts.")
+@Command(
+    description = "Add the entry to an MCP client's config, and prove that it starts.",
+    footer = {
+      "  pplx mcp add claude-code --backend web --fallback api",
+      "  pplx mcp add claude-code --jbang pplx@OWNER/REPO --file .mcp.json"
+    })
 public final class McpAddCommand extends EntryCommand {
   @Override
   protected void run(Context context) {
     Host host = context.host();
     McpClient client = client();
-    Server server = server(context);
+    ServerAccess server = server(context);
     Path path = file(host);
     try {
-      Entry entry = ConfigFile.read(client, server, path).entry();
-      Host surroundings = Handshake.surroundings(host, entry);
-      List<String> tools = Handshake.prove(surroundings, server.command());
+      ConfigEntry entry = ConfigFile.read(client, name, server, path).entry();
+      List<String> tools =
+          switch (server) {
+            case ByCommand command ->
+                Handshake.prove(Handshake.surroundings(host, command, entry), command);
+            case ByUrl address -> Handshake.prove(address);
+          };
       // Read again, because a running client may have saved the file meanwhile.
-      ConfigFile config = ConfigFile.read(client, server, path);
-      Optional<Path> backup = config.write();
-      context.print(config.changes() ? "Added pplx to " + path : path + " has this entry already.");
+      ConfigFile config = ConfigFile.read(client, name, server, path);
+      Optional<Path> backup = config.write(host.home());
+      context.print(
+          config.changes() ? "Added " + name + " to " + path : path + " has this entry already.");
       backup.ifPresent(copy -> context.print("The old file is kept as " + copy));
       context.print("Handshake proved; the tools are " + String.join(", ", tools) + ".");
       context.print("Restart " + client + " to use them.");
@@ -47,16 +62,47 @@ public final class McpAddCommand extends EntryCommand {
         Messages.note(
             host, "The file has comments or trailing commas, which " + client + " may refuse.");
       }
-      noteLeftOut(host, server, surroundings.environment().keySet());
-      noteIfNoBackend(context, surroundings, entry);
+      noteDropped(context, config.entry());
+      switch (server) {
+        case ByCommand command -> {
+          Host surroundings = Handshake.surroundings(host, command, entry);
+          noteLeftOut(host, command, surroundings.environment().keySet());
+          noteIfNoBackend(context, surroundings);
+        }
+        case ByUrl address -> noteToken(host, address);
+      }
     } catch (ConfigFile.Untouchable e) {
-      host.out().print(ConfigFile.example(client, server));
+      host.out().print(ConfigFile.example(client, name, server));
       throw Failure.setup(
-          String.valueOf(e.getMessage()), "Put the entry printed here into it yourself.");
+              String.valueOf(e.getMessage()), "Put the entry printed here into it yourself.")
+          .causedBy(e);
     }
   }
 
-  private void noteIfNoBackend(Context context, Host surroundings, Entry entry) {
+  /** Names the server's flags and the settings that the old entry had and the new one lacks. */
+  private void noteDropped(Context context, ConfigEntry entry) {
+    CommandLine server = serverCommand(context);
+    CommandLine.ParseResult given = flags(context);
+    List<String> dropped = new ArrayList<>();
+    List<String> old = entry.oldFlags();
+    for (int i = 0; i < old.size(); i++) {
+      String word = old.get(i);
+      OptionSpec option = server.getCommandSpec().optionsMap().get(word.split("=", -1)[0]);
+      if (option != null && !given.hasMatchedOption(option.longestName())) {
+        boolean hasValueApart =
+            option.arity().min() > 0 && !word.contains("=") && i + 1 < old.size();
+        dropped.add(Text.brief(hasValueApart ? word + " " + old.get(i + 1) : word, 200));
+      }
+    }
+    dropped.addAll(entry.dropped());
+    if (!dropped.isEmpty()) {
+      Messages.note(
+          context.host(),
+          "The old entry had, and the new one lacks: " + String.join(", ", dropped) + ".");
+    }
+  }
+
+  private void noteIfNoBackend(Context context, Host surroundings) {
     Client served =
         Client.open(surroundings, Run.Origin.MCP, context.subscriptions(), ApiOptions.DEFAULT);
     CommandLine.ParseResult flags = flags(context);
@@ -66,18 +112,11 @@ public final class McpAddCommand extends EntryCommand {
     if (why == null || (second != null && whyNot(served, surroundings, second) == null)) {
       return;
     }
-    String key =
-        entry.promptsForKey()
-            ? "give " + client() + " your key when it asks."
-            : client().takesReferences()
-                ? "set PERPLEXITY_API_KEY where " + client() + " starts, or add again --with-key."
-                : "set PERPLEXITY_API_KEY and add again --with-key.";
     Messages.note(
         context.host(),
         "No backend could answer under this entry yet. "
             + why
-            + " For your subscription, run \"pplx login\"; for the API, "
-            + key);
+            + " For your subscription, run \"pplx login\"; for the API, \"pplx login --api\".");
   }
 
   private static @Nullable String whyNot(Client served, Host surroundings, @Nullable String name) {

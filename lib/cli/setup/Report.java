@@ -59,7 +59,7 @@ final class Report {
 
   String safe(String text) {
     Host host = context.host();
-    String line = ApiKey.hide(Text.oneLine(text), ApiKey.cleaned(host));
+    String line = ApiKey.hide(Text.oneLine(text), host);
     Path home = host.userHome();
     return (home.getNameCount() == 0 ? line : line.replace(home.toString(), "$HOME"))
         .replaceAll("[\\w.+-]{1,64}@[\\w-]{1,64}\\.[A-Za-z][\\w.-]*", "(address)");

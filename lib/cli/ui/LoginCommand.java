@@ -5,21 +5,35 @@ import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import lib.cli.Action;
 import lib.cli.Context;
+import lib.cli.key.KeyCommands;
 import lib.core.Failure;
 import lib.core.StopSignal;
 import lib.host.Host;
 import lib.render.Messages;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 /** {@code login}. */
 @Command(
     description = {
       "Sign in to your Perplexity subscription, in a browser window.",
       "The login is kept in a browser profile of pplx's own, under PPLX_HOME."
-    })
+    },
+    footer = {"  pplx login", "  pplx login --api"})
 public final class LoginCommand extends Action {
+  @Option(
+      names = "--api",
+      description =
+          "Store an API key instead, read from a hidden prompt or stdin and checked with a free"
+              + " call.")
+  boolean api;
+
   @Override
   protected void run(Context context) {
+    if (api) {
+      KeyCommands.store(context);
+      return;
+    }
     Host host = context.host();
     StopSignal stop = new StopSignal();
     String account =

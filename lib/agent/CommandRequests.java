@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import lib.host.Json;
 
 /** Finds the commands in a reply of a model that has no function calls. */
-public final class Requests {
+public final class CommandRequests {
   /** With more prose than this around it, a request that does not end the reply is a quotation. */
   private static final int MAX_PROSE = 400;
 
@@ -21,7 +21,7 @@ public final class Requests {
   /** The site may put a fence or citation markers after it. */
   private static final Pattern NOTHING_MORE = Pattern.compile("[\\s`\\[\\]\\d]*");
 
-  private Requests() {}
+  private CommandRequests() {}
 
   /** None when the reply is an answer. A request that cannot be read is an empty command. */
   public static List<String> in(String reply) {

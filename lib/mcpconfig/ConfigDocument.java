@@ -4,7 +4,7 @@ import java.util.List;
 import lib.host.Json;
 
 /** A config file's text, changed in one place and left as it was in all others. */
-interface Document {
+interface ConfigDocument {
   /** Why the text cannot be read, or changed without loss. The message holds none of the text. */
   final class Unfit extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -22,12 +22,7 @@ interface Document {
   Json get(List<String> keys);
 
   /** The document with this value under these keys. */
-  Document with(List<String> keys, Object value);
+  ConfigDocument with(List<String> keys, Object value);
 
   String text();
-
-  /** The line ending that the text uses. */
-  default String newline() {
-    return text().contains("\r\n") ? "\r\n" : "\n";
-  }
 }

@@ -4,11 +4,11 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.util.List;
 import java.util.Random;
-import lib.agent.Requests;
+import lib.agent.CommandRequests;
 import lib.host.Json;
 import org.junit.jupiter.api.Test;
 
-class RequestsTest {
+class CommandRequestsTest {
   private static final String LS =
       "{\"name\": \"read_local\", \"arguments\": {\"command\": \"ls\"}}";
   private static final String PROSE = "A long explanation. ".repeat(40);
@@ -27,16 +27,16 @@ class RequestsTest {
             "<TOOL>ls</TOOL>",
             "Let me see. <tool> ls </tool> Then I will answer.",
             PROSE + "\n<TOOL>ls</TOOL>")) {
-      assertEquals(List.of("ls"), Requests.in(reply), reply);
+      assertEquals(List.of("ls"), CommandRequests.in(reply), reply);
     }
     assertEquals(
         List.of("grep '}' a", "pwd"),
-        Requests.in(LS.replace("ls", "grep '}' a") + "\n<TOOL>pwd</TOOL>"));
+        CommandRequests.in(LS.replace("ls", "grep '}' a") + "\n<TOOL>pwd</TOOL>"));
   }
 
   @Test
   void aBrokenRequestIsNotAnAnswer() {
-    assertEquals(List.of(""), Requests.in(LS.substring(0, LS.length() - 1)));
+    assertEquals(List.of(""), CommandRequests.in(LS.substring(0, LS.length() - 1)));
   }
 
   @Test
@@ -47,7 +47,7 @@ class RequestsTest {
             "It sends:\n```\n" + LS + "\n```\n" + PROSE,
             "{\"name\": \"my-package\", \"version\": \"1.0.0\"}",
             "<TOOL> opens it.")) {
-      assertEquals(List.of(), Requests.in(reply), reply);
+      assertEquals(List.of(), CommandRequests.in(reply), reply);
     }
   }
 
@@ -62,7 +62,8 @@ class RequestsTest {
       var request =
           Json.object(
               "name", "read_local", "arguments", Json.object("command", command.toString()));
-      assertEquals(List.of(command.toString()), Requests.in("Sure.\n" + Json.pretty(request)));
+      assertEquals(
+          List.of(command.toString()), CommandRequests.in("Sure.\n" + Json.pretty(request)));
     }
   }
 }
