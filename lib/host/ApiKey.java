@@ -76,7 +76,7 @@ public final class ApiKey {
   public static String require(Host host) {
     String key = cleaned(host);
     String hint =
-        "Get a key at " + PAGE + ", then run \"pplx login --api\" or set " + VARIABLE + ".";
+        "Get a key at " + PAGE + " and set " + VARIABLE + ", or run \"pplx login --api\".";
     if (key.isEmpty()) {
       throw Failure.setup(
               Files.exists(file(host))

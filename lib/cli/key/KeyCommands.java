@@ -129,7 +129,7 @@ public final class KeyCommands {
       var _ = Client.open(trial, Run.Origin.CLI, List.of(), ApiOptions.DEFAULT).api().models();
     } catch (Failure failure) {
       if (failure.reason() == Reason.NO_CREDIT) {
-        Messages.note(host, failure.getMessage() + " " + failure.hint());
+        Messages.note(host, failure);
         return;
       }
       String hint =

@@ -176,9 +176,9 @@ abstract class EntryCommand extends Action {
     } else {
       Messages.note(
           host,
-          "No launcher is installed, so this entry runs from JBang's cache and ends with it. For"
-              + " one that lasts and starts faster, run \"jbang pplx.java install\" and this"
-              + " again.");
+          Failure.setup(
+              "No launcher is installed, so this entry runs from JBang's cache and ends with it.",
+              "For one that lasts and starts faster, run \"pplx install\" and this again."));
       command.addAll(
           context.path().size() > 2
               ? Jvm.command(Jvm.classPath(), Setup.MAIN_CLASS, "mcp")
@@ -199,12 +199,10 @@ abstract class EntryCommand extends Action {
           && !(isKey && hasStoredKey)) {
         Messages.note(
             host,
-            client()
-                + " cannot pass on a variable, so the server may lack "
-                + secret
-                + ". "
-                + (isKey
-                    ? "Store the key with \"pplx login --api\"."
+            Failure.setup(
+                client() + " cannot pass on a variable, so the server may lack " + secret + ".",
+                isKey
+                    ? "To store the key, run \"pplx login --api\"."
                     : "Use --with-key to write that into the entry."));
       }
     }

@@ -114,9 +114,9 @@ public final class McpAddCommand extends EntryCommand {
     }
     Messages.note(
         context.host(),
-        "No backend could answer under this entry yet. "
-            + why
-            + " For your subscription, run \"pplx login\"; for the API, \"pplx login --api\".");
+        Failure.setup(
+            "No backend could answer under this entry yet. " + why,
+            "For your subscription, run \"pplx login\". For the API, run \"pplx login --api\"."));
   }
 
   private static @Nullable String whyNot(Client served, Host surroundings, @Nullable String name) {
