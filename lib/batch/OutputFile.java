@@ -1,6 +1,5 @@
 package lib.batch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -23,6 +22,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import lib.core.Digest;
 import lib.core.Failure;
 import lib.host.Disk;
 import lib.host.Host;
@@ -50,11 +50,6 @@ final class OutputFile {
     name = typed;
     records = new Batches(host.home());
     this.force = force;
-    if (format() == SheetFormat.LINES) {
-      throw Failure.usage(
-          "-o " + typed + " names no format that a batch writes.",
-          "End it with .csv, .tsv, .xlsx or .jsonl.");
-    }
     try {
       Path given = host.path(typed);
       // A link is followed, so that it still leads to the output afterwards.
@@ -87,8 +82,18 @@ final class OutputFile {
     }
   }
 
+  static SheetFormat formatOf(String typed) {
+    SheetFormat format = SheetFormat.of(typed);
+    if (format == SheetFormat.LINES) {
+      throw Failure.usage(
+          "-o " + typed + " names no format that a batch writes.",
+          "End it with .csv, .tsv, .xlsx or .jsonl.");
+    }
+    return format;
+  }
+
   SheetFormat format() {
-    return SheetFormat.of(name);
+    return formatOf(name);
   }
 
   /** What replacing a file of this digest by these answers would lose, if anything. */
@@ -188,7 +193,7 @@ final class OutputFile {
   }
 
   private static String key(Path file) {
-    return HexFormat.of().formatHex(sha256().digest(file.toString().getBytes(UTF_8)), 0, 16);
+    return Digest.of(file.toString());
   }
 
   /** Null for a file that is missing or empty. */

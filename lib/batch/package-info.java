@@ -1,6 +1,16 @@
 //DEPS de.siegmar:fastcsv:4.1.0
 //DEPS org.dhatim:fastexcel:0.20.2 org.dhatim:fastexcel-reader:0.20.2
-//SOURCES ../client/package-info.java ../columns/package-info.java
+//SOURCES ../client/package-info.java ../columns/package-info.java ../render/package-info.java
+//SOURCES AnswerSpool.java
+//SOURCES Batch.java
+//SOURCES BatchAsker.java
+//SOURCES BatchGate.java
+//SOURCES BatchJournal.java
+//SOURCES BatchOrder.java
+//SOURCES BatchPlan.java
+//SOURCES BatchProgress.java
+//SOURCES BatchQuestion.java
+//SOURCES BatchRows.java
 //SOURCES BatchSummary.java
 //SOURCES CsvRows.java
 //SOURCES CsvSink.java

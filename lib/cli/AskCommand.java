@@ -5,8 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import lib.client.Client;
 import lib.client.Route;
+import lib.columns.AskedColumns;
 import lib.core.Answer;
 import lib.core.Events;
 import lib.core.Failure;
@@ -169,6 +171,8 @@ public class AskCommand extends Action implements Online {
                 : quiet ? AnswerView.Format.QUIET : AnswerView.Format.FULL;
     try (AnswerView view = AnswerView.open(context.host(), format)) {
       Answer answer = answer(context, client, question, route, view);
+      Optional<AskedColumns> columns = questionFlags.columns();
+      answer = columns.isPresent() ? columns.get().asRow(answer) : answer;
       view.finish(answer);
       if (schema != null) {
         // Nothing but the JSON goes to stdout, and a script learns from the exit code if it is not.

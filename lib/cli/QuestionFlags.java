@@ -2,7 +2,10 @@ package lib.cli;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import lib.columns.AskedColumns;
 import lib.core.Attachment;
+import lib.core.Failure;
 import lib.core.Mode;
 import lib.core.Options;
 import lib.core.Question;
@@ -49,6 +52,14 @@ public final class QuestionFlags {
   @Nullable String schema;
 
   @Option(
+      names = "--columns",
+      paramLabel = "LIST",
+      description =
+          "Ask for these facts, each with its sources. A name may end in :text, :int, :number,"
+              + " :bool or :date.")
+  @Nullable String columns;
+
+  @Option(
       names = {"-f", "--file"},
       paramLabel = "PATH",
       description = "Attach text, an image or a document. Repeatable.")
@@ -71,12 +82,26 @@ public final class QuestionFlags {
         .filters(filterFlags.filters())
         .system(system)
         .maxTokens(maxTokens == 0 ? null : maxTokens)
-        .schema(
-            schema == null
-                ? null
-                : JsonSchema.withObjectRoot(Input.json(host, "--schema", schema), schema))
+        .schema(schema(host))
         .incognito(incognito)
         .build();
+  }
+
+  public Optional<AskedColumns> columns() {
+    return columns == null ? Optional.empty() : Optional.of(AskedColumns.parse(columns));
+  }
+
+  private @Nullable String schema(Host host) {
+    if (columns == null) {
+      return schema == null
+          ? null
+          : JsonSchema.withObjectRoot(Input.json(host, "--schema", schema), schema);
+    }
+    if (schema != null) {
+      throw Failure.usage(
+          "--columns and --schema both give the answer's shape.", "Give one of them.");
+    }
+    return AskedColumns.parse(columns).schema();
   }
 
   public List<Attachment> files(Host host) {

@@ -9,6 +9,7 @@
 //JAVA_OPTIONS -Xshare:auto -XX:-AutoCreateSharedArchive -XX:SharedArchiveFile= -XX:ArchiveClassesAtExit=
 //JAVA_OPTIONS -XX:+UnlockDiagnosticVMOptions -XX:+AllowArchivingWithJavaAgent
 //SOURCES ../api/package-info.java ../client/package-info.java ../render/package-info.java
+//SOURCES ../columns/package-info.java
 //SOURCES Action.java
 //SOURCES AskCommand.java
 //SOURCES BackendCommand.java

@@ -180,6 +180,21 @@ public final class AskedColumns {
     return new Fact(value, sources, false);
   }
 
+  /** For a single question: the answer with its row, as JSON, in place of its text. */
+  public Answer asRow(Answer answer) {
+    Findings findings = read(answer);
+    if (findings.error() != null) {
+      throw Failure.failed(
+          findings.error(),
+          "Ask again, with a higher --max-tokens if you set one. The run's id is "
+              + answer.id()
+              + ".");
+    }
+    return answer
+        .part(Json.write(json(findings)), answer.citations())
+        .saved(answer.id(), findings.notes());
+  }
+
   /** The findings under the names of {@link #header}. What is empty is null or an empty list. */
   public Map<String, @Nullable Object> json(Findings findings) {
     Map<String, @Nullable Object> fields = new LinkedHashMap<>();

@@ -48,9 +48,7 @@ public record Findings(
     }
   }
 
-  public static Findings failed(String error) {
-    return new Findings(List.of(), List.of(), error, null, null);
-  }
+  public static final Findings NONE = new Findings(List.of(), List.of(), null, null, null);
 
   public boolean isAnswered() {
     return !facts.isEmpty();
@@ -60,6 +58,10 @@ public record Findings(
     List<String> all = new ArrayList<>(notes);
     all.add(note);
     return new Findings(facts, all, error, costUsd, id);
+  }
+
+  public Findings withError(String why) {
+    return new Findings(facts, notes, why, costUsd, id);
   }
 
   public Findings withCost(@Nullable Double usd) {

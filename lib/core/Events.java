@@ -10,6 +10,9 @@ public interface Events {
         }
       };
 
+  /** A request has had its turn and leaves now. Not every backend tells this. */
+  default void sending() {}
+
   /**
    * The run exists upstream. A backend calls this as soon as it can name the run, before it waits,
    * and again, with the same id, when the handle gains data. The client saves it at once.

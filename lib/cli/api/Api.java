@@ -29,7 +29,7 @@ public final class Api {
         .tiedTo(Backend.API);
   }
 
-  /** The commands that answer in the envelope. */
+  /** The commands that only the API has. */
   public static List<CommandTree> commands() {
     CommandTree list = CommandTree.of("list", ResearchCommands.Listing.class);
     return List.of(
@@ -45,6 +45,7 @@ public final class Api {
             list,
             CommandTree.of("cancel", ResearchCommands.Cancel.class)),
         CommandTree.of("jobs", ResearchCommands.JobCommands.class, list),
+        CommandTree.of("batch", BatchCommand.class),
         CommandTree.of("schema", SchemaCommand.class));
   }
 }

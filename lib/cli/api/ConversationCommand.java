@@ -1,7 +1,6 @@
 package lib.cli.api;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -154,15 +153,10 @@ public abstract class ConversationCommand extends EnvelopeCommand {
     if (parts.answer().isBlank()) {
       notes.add(Answer.ONLY_THOUGHT);
     }
-    List<String> urls = new ArrayList<>();
-    for (Citation citation : answer.citations()) {
-      if (citation.index() > urls.size()) {
-        urls.addAll(Collections.nCopies(citation.index() - urls.size() - 1, ""));
-        urls.add(citation.url());
-      } else {
-        notes.add("The list of citations has no place for " + citation.line());
-      }
-    }
+    List<String> urls =
+        Citation.urlsByIndex(
+            answer.citations(),
+            citation -> notes.add("The list of citations has no place for " + citation.line()));
     return Json.with("citations", urls)
         .with("id", answer.id())
         .with("cost_usd", answer.costUsd())

@@ -1,6 +1,7 @@
-//SOURCES ../package-info.java ../setup/package-info.java
+//SOURCES ../package-info.java ../setup/package-info.java ../../batch/package-info.java
 //SOURCES Api.java
 //SOURCES ApiVersionCommand.java
+//SOURCES BatchCommand.java
 //SOURCES ConversationCommand.java
 //SOURCES EnvelopeCommand.java
 //SOURCES JobReport.java

@@ -34,7 +34,7 @@ public class ChatCommand extends AskCommand {
   @Override
   protected void withoutQuestion(Context context) {
     // These ask for one result, which a chat does not have.
-    if (json || network.dryRun) {
+    if (json || network.dryRun || questionFlags.columns().isPresent()) {
       super.withoutQuestion(context);
     }
     Chat chat;
