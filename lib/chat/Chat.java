@@ -26,6 +26,10 @@ import lib.render.AnswerView;
 import lib.render.Line;
 import lib.render.Messages;
 import lib.render.Style;
+import lib.render.ThreadReport;
+import lib.verify.CitedPages;
+import lib.verify.Verification;
+import lib.verify.VerificationView;
 import org.jspecify.annotations.Nullable;
 
 /** The chat: reads a message, runs it or asks it, and goes on whatever fails. */
@@ -52,7 +56,7 @@ public final class Chat {
   private final Client client;
   private final Start start;
   private final Selection selection;
-  private final Transcript transcript = new Transcript();
+  private final Transcript transcript;
   private @Nullable Agent agent;
 
   /** Fails, before it has printed anything, if there is no backend to chat with. */
@@ -61,6 +65,8 @@ public final class Chat {
     this.client = client;
     this.start = start;
     selection = new Selection(client, start);
+    transcript =
+        new Transcript(ThreadReport.upTo(start.route().thread(), client.runs()::findIntact));
     agent = start.agent() ? new Agent(host, client) : null;
   }
 
@@ -162,6 +168,19 @@ public final class Chat {
       host.err().print(row.paint(host.hasColour(Terminal.Stream.ERR)) + "\n");
     }
     selection.obstacle(isAgent()).ifPresent(failure -> Messages.note(host, failure));
+  }
+
+  /** Sets the last answer beside its sources, which a later {@code /save} then includes. */
+  void verify(Console console) {
+    Answer answer =
+        transcript
+            .last()
+            .orElseThrow(
+                () -> Failure.usage("There is nothing to verify yet.", "Ask something first."));
+    Verification found =
+        console.interruptibly((_, stop) -> CitedPages.verify(host, client, answer, stop));
+    VerificationView.print(host, found);
+    transcript.checked(VerificationView.markdown(found));
   }
 
   boolean isAgent() {

@@ -36,7 +36,8 @@ final class Commands {
           command("/backend", "Choose the way to Perplexity"),
           command("/new", "Start a new conversation"),
           command("/sources", "Show the last answer's sources, or choose what to search"),
-          command("/save", "Write the conversation to the file that you name"),
+          command("/verify", "Check the last answer against its sources"),
+          command("/save", "Write the conversation to a .md or .html file"),
           command("/logout", "Forget the web app's login"),
           command("/help", "Show this"),
           command("/quit", "Leave"));
@@ -82,7 +83,7 @@ final class Commands {
   void run(String message) {
     String name = name(message);
     String argument = message.strip().substring(name.length()).strip();
-    if (!argument.isEmpty() && List.of("/new", "/logout", "/quit").contains(name)) {
+    if (!argument.isEmpty() && List.of("/new", "/verify", "/logout", "/quit").contains(name)) {
       throw Failure.usage(name + " takes nothing after it.", "Type it alone.");
     }
     switch (name) {
@@ -92,6 +93,7 @@ final class Commands {
       case "/backend" -> backend(argument);
       case "/new" -> startAfresh();
       case "/sources" -> sources(argument);
+      case "/verify" -> chat.verify(console);
       case "/save" -> save(argument);
       case "/logout" -> logOut();
       case "/help", "/?", "/" -> help();

@@ -58,6 +58,12 @@ public final class Address {
         || name.matches("127(\\.(25[0-5]|2[0-4]\\d|1?\\d?\\d)){3}");
   }
 
+  /** Whether it is safe to link to: an http or https address, and no script or local file. */
+  public static boolean isWeb(String url) {
+    return url.regionMatches(true, 0, "https://", 0, 8)
+        || url.regionMatches(true, 0, "http://", 0, 7);
+  }
+
   public static @Nullable URI parse(String address) {
     try {
       return new URI(address);

@@ -35,31 +35,39 @@ public final class Markdown {
   static final int LONGEST = 600_000;
 
   /** Each level costs a copy of all within it, so what lies deeper is read as plain text. */
-  private static final int DEEPEST = 24;
+  static final int DEEPEST = 24;
 
   private static final int NARROWEST = 8;
   private static final Pattern MARKER = Pattern.compile("\\[\\d{1,5}]");
-  private static final Parser PARSER =
-      Parser.builder()
-          .extensions(List.of(TablesExtension.create()))
-          // No HTML blocks: a terminal shows tags as text, and the Markdown inside them still
-          // counts.
-          .enabledBlockTypes(
-              Set.of(
-                  Heading.class,
-                  ThematicBreak.class,
-                  FencedCodeBlock.class,
-                  IndentedCodeBlock.class,
-                  BlockQuote.class,
-                  ListBlock.class))
-          .customInlineContentParserFactory(new Maths())
-          .customBlockParserFactory(new Maths())
-          .maxOpenBlockParsers(DEEPEST)
-          .maxInlineNesting(DEEPEST)
-          .includeSourceSpans(IncludeSourceSpans.BLOCKS)
-          .build();
+  private static final Parser PARSER = parser(IncludeSourceSpans.BLOCKS);
 
   private Markdown() {}
+
+  private static Parser parser(IncludeSourceSpans spans) {
+    return Parser.builder()
+        .extensions(List.of(TablesExtension.create()))
+        // No HTML blocks: a terminal shows tags as text, and the Markdown inside them still
+        // counts.
+        .enabledBlockTypes(
+            Set.of(
+                Heading.class,
+                ThematicBreak.class,
+                FencedCodeBlock.class,
+                IndentedCodeBlock.class,
+                BlockQuote.class,
+                ListBlock.class))
+        .customInlineContentParserFactory(new Maths())
+        .customBlockParserFactory(new Maths())
+        .maxOpenBlockParsers(DEEPEST)
+        .maxInlineNesting(DEEPEST)
+        .includeSourceSpans(spans)
+        .build();
+  }
+
+  /** The document, in which every node knows its place in the text. */
+  static Node parse(String text) {
+    return parser(IncludeSourceSpans.BLOCKS_AND_INLINES).parse(text);
+  }
 
   /** Code is left unwrapped, so that it can be copied; all else fits the columns. */
   public static List<Line> render(String text, int columns) {

@@ -25,9 +25,8 @@ public record Style(String codes, @Nullable String link) {
 
   /** Clickable, if it is a web address that can stand inside an escape unchanged. */
   public Style linkedTo(String url) {
-    boolean web =
-        url.regionMatches(true, 0, "https://", 0, 8) || url.regionMatches(true, 0, "http://", 0, 7);
-    boolean fits = web && url.length() < 2000 && url.codePoints().noneMatch(Style::isHalf);
+    boolean fits =
+        Address.isWeb(url) && url.length() < 2000 && url.codePoints().noneMatch(Style::isHalf);
     URI uri = fits ? Address.parse(url) : null;
     return uri == null ? this : new Style(codes, uri.toASCIIString());
   }

@@ -3,15 +3,19 @@
 //SOURCES ../host/package-info.java
 //SOURCES AnswerView.java
 //SOURCES Columns.java
+//SOURCES Html.java
 //SOURCES Line.java
 //SOURCES Markdown.java
 //SOURCES Maths.java
 //SOURCES Messages.java
 //SOURCES PipeView.java
+//SOURCES ReportFile.java
+//SOURCES SafeMarkdown.java
 //SOURCES Screen.java
 //SOURCES Style.java
 //SOURCES Table.java
 //SOURCES TerminalView.java
+//SOURCES ThreadReport.java
 
 /** Answers for a terminal, a pipe or a program. */
 @NullMarked

@@ -151,9 +151,28 @@ class CommandsTest extends WithApi {
         .says("nothing to save", "a file is in the way", "no such file");
     assertEquals("mine", Files.readString(mine));
     var saved = Files.readString(pplx.root.resolve("my chat.md"));
-    assertTrue(
-        saved.startsWith("> a\n\n" + Script.standard().text + "\n\n- [1] Title a https"), saved);
-    assertTrue(saved.contains("\n---\n\n> b\n"), saved);
+    assertTrue(saved.startsWith("# a\n"), saved);
+    assertTrue(saved.contains("protocol.[[1]](https://example.org/a) It has"), saved);
+    assertTrue(saved.contains("\n---\n\n# b\n"), saved);
+  }
+
+  @Test
+  void verifyChecksTheLastAnswerAndSaveThenIncludesIt() throws IOException {
+    api.next(new Script("It has 410 staff.[1]", "https://example.org/a"));
+    api.pages.add("https://example.org/a", null, null, "It has 14100 staff.");
+    chat("/verify;a;/verify;/save r.html")
+        .ok()
+        .says("nothing to verify", "at most $0.001")
+        .prints("Not in its sources: 410");
+    assertTrue(Files.readString(pplx.root.resolve("r.html")).contains("It has 14100 staff."));
+  }
+
+  @Test
+  void chatThatFollowsUpKnowsTheThreadsSourcesAndSavesIt() throws IOException {
+    pplx.run("first").ok();
+    chat("/sources;second;/save r.md", "-c").ok().prints("[3] Title c");
+    var saved = Files.readString(pplx.root.resolve("r.md"));
+    assertTrue(saved.startsWith("# first\n") && saved.contains("\n# second\n"), saved);
   }
 
   @Test

@@ -40,7 +40,8 @@ class LayoutTest {
           Map.entry("batch", "client store columns render"),
           Map.entry("agent", "client store"),
           Map.entry("script", "client store api web desktop"),
-          Map.entry("chat", "client store agent render"),
+          Map.entry("chat", "client store agent render verify"),
+          Map.entry("verify", "client store render"),
           Map.entry("mcp", "client store render"));
 
   private static List<Path> sources() throws IOException {

@@ -1,0 +1,157 @@
+package lib.verify;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One source's text, read once for the words and figures of all the claims that cite it. */
+final class PageIndex {
+  private static final int LONGEST_PASSAGE = 400;
+  private static final double FIGURE_WEIGHT = 2;
+
+  private final String text;
+  private final int[] passageEnds;
+
+  /** For each word and value of the claims, the passages that have it. */
+  private final Map<Integer, BitSet> byWord = new HashMap<>();
+
+  private final Map<String, BitSet> byValue = new HashMap<>();
+  private final Set<String> inTables = new HashSet<>();
+  private final Map<String, Boolean> phrases = new HashMap<>();
+  private @Nullable String words;
+
+  PageIndex(String markdown, List<Claim> claims) {
+    text = Sentences.visible(markdown);
+    passageEnds = passageEnds(text);
+    for (Claim claim : claims) {
+      Words.stems(claim.statement(), (hash, _) -> byWord.putIfAbsent(hash, new BitSet()));
+      values(claim).forEach(value -> byValue.putIfAbsent(value, new BitSet()));
+    }
+    Words.stems(text, (hash, at) -> note(byWord.get(hash), at));
+    if (!byValue.isEmpty()) {
+      Figure.in(text).forEach(this::add);
+    }
+  }
+
+  private void add(Figure figure) {
+    for (String value : figure.values()) {
+      note(byValue.get(value), figure.start());
+      // Version 3.15.2 is one of 3.15, and 1.10.2026 holds a year.
+      int point = value.lastIndexOf('.');
+      if (point != value.indexOf('.')) {
+        note(byValue.get(value.substring(0, point)), figure.start());
+        note(
+            value.length() - point == 5 ? byValue.get(value.substring(point + 1)) : null,
+            figure.start());
+      }
+    }
+    if (figure.isPlain() && isBar(figure.start() - 1, -1) && isBar(figure.end(), 1)) {
+      inTables.addAll(figure.bare());
+    }
+  }
+
+  /** Whether the edge of a table's cell comes next in this direction. */
+  private boolean isBar(int from, int step) {
+    int at = from;
+    while (at >= 0 && at < text.length() && " $€£-−+".indexOf(text.charAt(at)) >= 0) {
+      at += step;
+    }
+    return Figure.charAt(text, at) == '|';
+  }
+
+  private void note(@Nullable BitSet passages, int at) {
+    if (passages != null) {
+      int found = Arrays.binarySearch(passageEnds, at);
+      passages.set(found < 0 ? -found - 1 : found + 1);
+    }
+  }
+
+  /** Sentences, of which a long one is cut at spaces. */
+  private static int[] passageEnds(String text) {
+    List<Integer> ends = new ArrayList<>();
+    int start = 0;
+    for (int end : Sentences.ends(text)) {
+      while (end - start > LONGEST_PASSAGE) {
+        int cut = start + LONGEST_PASSAGE;
+        while (cut > start + LONGEST_PASSAGE / 2 && text.charAt(cut) != ' ') {
+          cut--;
+        }
+        start = Character.isLowSurrogate(text.charAt(cut)) ? cut - 1 : cut;
+        ends.add(start);
+      }
+      ends.add(end);
+      start = end;
+    }
+    return ends.stream().mapToInt(Integer::intValue).toArray();
+  }
+
+  private static Set<String> values(Claim claim) {
+    Set<String> values = new HashSet<>();
+    for (Detail detail : claim.details()) {
+      values.addAll(detail.figure() == null ? List.of() : detail.figure().values());
+    }
+    return values;
+  }
+
+  boolean holds(Detail detail) {
+    Figure figure = detail.figure();
+    if (figure != null
+        && (figure.values().stream()
+                .anyMatch(value -> !byValue.getOrDefault(value, new BitSet()).isEmpty())
+            || (figure.bare().stream().anyMatch(inTables::contains) && namesUnitOf(figure)))) {
+      return true;
+    }
+    return detail.wordings().stream().anyMatch(parts -> parts.stream().allMatch(this::says));
+  }
+
+  /** A bare number in a cell may take its unit from the heading, if the page has that unit. */
+  private boolean namesUnitOf(Figure figure) {
+    String value = figure.values().getFirst();
+    if (value.endsWith("%")) {
+      return says(" percent ") || phrases.computeIfAbsent("%", text::contains);
+    }
+    long scale =
+        Math.round(
+            Math.log10(Double.parseDouble(value) / Double.parseDouble(figure.bare().getFirst())));
+    return says(
+        scale == 3 ? " thousand" : scale == 6 ? " million" : scale == 9 ? " billion" : " trillion");
+  }
+
+  private boolean says(String phrase) {
+    if (words == null) {
+      words = Words.only(text);
+    }
+    return phrases.computeIfAbsent(phrase, words::contains);
+  }
+
+  /** The passage that shares most with the claim, where what is rare on the page counts most. */
+  String closest(Claim claim) {
+    double[] scores = new double[passageEnds.length];
+    Set<Integer> stems = new HashSet<>();
+    Words.stems(claim.statement(), (hash, _) -> stems.add(hash));
+    stems.forEach(stem -> score(scores, byWord.get(stem), 1));
+    values(claim).forEach(value -> score(scores, byValue.get(value), FIGURE_WEIGHT));
+    int best = 0;
+    for (int i = 1; i < scores.length; i++) {
+      best = scores[i] > scores[best] ? i : best;
+    }
+    return scores.length == 0 || scores[best] == 0
+        ? ""
+        : Sentences.tidy(text.substring(best == 0 ? 0 : passageEnds[best - 1], passageEnds[best]));
+  }
+
+  private static void score(double[] scores, @Nullable BitSet passages, double weight) {
+    if (passages != null) {
+      double worth = weight * Math.log(1 + (double) scores.length / passages.cardinality());
+      for (int i = passages.nextSetBit(0); i >= 0; i = passages.nextSetBit(i + 1)) {
+        scores[i] += worth;
+      }
+    }
+  }
+}

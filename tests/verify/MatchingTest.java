@@ -1,0 +1,217 @@
+package tests.verify;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import java.util.stream.Collectors;
+import lib.core.Answer;
+import lib.core.Citation;
+import lib.core.Mode;
+import lib.verify.Verification.Finding;
+import lib.verify.Verifier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What counts as a claim, and when a source holds its figures and quotations. */
+class MatchingTest {
+  private static List<Finding> findings(String text, String source) {
+    var citations = List.of(new Citation(1, "", "https://example.org/a", source, ""));
+    var answer =
+        new Answer(text, citations, Mode.SEARCH, "m", "api", "id", null, List.of(), List.of());
+    return new Verifier(answer).withSnippets("").claims();
+  }
+
+  private static List<String> missing(String claim, String source) {
+    return findings("It says " + claim + " there.[1]", "We had " + source + " then.")
+        .getFirst()
+        .missing();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '¬',
+      textBlock =
+          """
+          $1.2 million; 1,200,000
+          1,200,000; $1.2M
+          $1.2bn; 1,200 million
+          1.2 million; 1,2 Millionen
+          1.2 million; 1.200.000
+          1.2 million; 1 200 000
+          1.2 million; 120万
+          120,000; 1,20,000
+          50k; 50,000
+          12%; 12 percent
+          12 per cent; 12 %
+          12%; twelve percent
+          12.50%; 12.5 pct
+          0.5; .5
+          9–10%; between 9 and 10 percent
+          9%; 9 to 10%
+          2020–21; 2020-2021
+          25 states; twenty-five states
+          2 million; two million
+          5 m; 5 metres
+          **410**; 410th
+          410; ４１０
+          410; 2019 410
+          3.15; Python 3.15.2
+          2026-10-09; October 9, 2026
+          COVID-19, H2O and Q3; a virus
+          [a page](https://example.org/2019/7); nothing
+          12%; | Share (%) | 12 |
+          $4.2 billion; | In billions | $4.2 |
+          "go hard, go early"; “Go hard — go *early*”
+          “we won’t … ever [sic] stop”; we won't now or ever stop
+          「東京は首都」; 日本の東京は首都です
+          a "term" and 27" or 30" screens; 27 and 30
+          """)
+  void sourceHoldsTheSameInAnotherSpelling(String claim, String source) {
+    assertEquals(List.of(), missing(claim, source));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '¬',
+      textBlock =
+          """
+          410; 14100
+          410; 4100, 1410, 410.5, 41.0 and 1,410
+          410; https://example.org/410 and [a link](/p/410)
+          12; a footnote.[12]
+          $1.2 million; $1.2 billion
+          $1.2 million; 1.2 and 12,000,000
+          $5m; 5
+          1,200; 1.2
+          12%; 12 people
+          12%; 112% and 1.2%
+          12%; | People | 12 |
+          12; 12%
+          22%; 21.7%
+          3.15.2; 3.15.1
+          "go hard, go early"; go early, go hard
+          “the cat sat”; the cat satisfied
+          """)
+  void sourceWithSomethingElseDoesNot(String claim, String source) {
+    assertEquals(List.of(claim), missing(claim, source));
+  }
+
+  @Test
+  void claimsAreCitedSentencesAndRows() {
+    var text =
+        """
+        ## Costs
+        Uncited first. Dr. Ng of the U.S. Navy paid $3.50, e.g. in Jan. 2020.[1] **So** he said “No. Never.” [1] next one[1].
+        1. An item
+        wrapped by hand.[1]
+        ```
+        a[1]
+        ```
+        | Plan | Price |
+        |---|---|
+        | Pro. Big | $20 [1] |
+
+        東京です。[1]大阪です。[1]
+
+        A paragraph.
+
+        [1]
+        """;
+    assertEquals(
+        List.of(
+            "Dr. Ng of the U.S. Navy paid $3.50, e.g. in Jan. 2020.[1]",
+            "So he said “No. Never.” [1]",
+            "next one[1].",
+            "An item wrapped by hand.[1]",
+            "| Pro. Big | $20 [1] |",
+            "東京です。[1]",
+            "大阪です。[1]",
+            "A paragraph."),
+        findings(text, "x").stream().map(Finding::text).toList());
+  }
+
+  @Test
+  void closestPassageSharesTheRareWordsAndTheFigures() {
+    var page =
+        "# The company\n\nThe company is in the news. The company's **revenue** reached 1,200,000"
+            + " dollars. Revenue matters to the company.\n\n東京は日本の首都です。大阪は都市です。";
+    assertEquals(
+        List.of("The company's revenue reached 1,200,000 dollars.", "東京は日本の首都です。", ""),
+        findings("The company had revenues of $1.2 million.[1] 首都は東京。[1] Zebras.[1]", page).stream()
+            .map(claim -> claim.sources().getFirst().passage())
+            .toList());
+  }
+
+  @Test
+  void anyNumberMatchesItselfGroupedAndNoNeighbour() {
+    var random = new Random(4);
+    for (int round = 0; round < 500; round++) {
+      long number = 100 + random.nextLong((long) Math.pow(10, 1 + random.nextInt(11)));
+      assertEquals(List.of(), missing("" + number, String.format(Locale.ROOT, "%,d", number)));
+      var near =
+          String.format(Locale.ROOT, "%,d, 1%d, %d0 and %d.5", number + 1, number, number, number);
+      assertEquals(List.of("" + number), missing("" + number, near));
+    }
+  }
+
+  @Test
+  void anyTextHoldsAllThatItSaysItself() {
+    var random = new Random(5);
+    var pieces =
+        List.of(
+            "1",
+            "0",
+            "20",
+            "000",
+            ".",
+            ",",
+            " ",
+            "%",
+            "$",
+            "m",
+            " million",
+            "-",
+            "'",
+            "\"",
+            "“",
+            "”",
+            "|",
+            "a",
+            " per cent",
+            "万",
+            "😀",
+            "٣",
+            "(",
+            ")",
+            "\\",
+            "**",
+            " to ");
+    for (int round = 0; round < 5000; round++) {
+      var text =
+          random
+              .ints(1 + random.nextInt(12), 0, pieces.size())
+              .mapToObj(pieces::get)
+              .collect(Collectors.joining("", "so ", " so"));
+      for (var claim : findings(text + ".[1]", text)) {
+        assertEquals(List.of(), claim.missing(), text);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "1", "1,", "1 ", ".", ". ", "“", "\"a ", "‘", "[", "[a](/", "|", "\n", "[1]", "![1]", "-"
+      })
+  void hostileTextEnds(String piece) {
+    var text = "So " + piece.repeat(100_000 / piece.length()) + " it is.[1]";
+    assertTrue(findings(text, text).getLast().sources().getFirst().passage().length() <= 400);
+  }
+}
