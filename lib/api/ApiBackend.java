@@ -68,6 +68,11 @@ public final class ApiBackend implements BackgroundRuns {
     return pages;
   }
 
+  /** The levels that a model can name, from the quickest. */
+  public static List<String> levels() {
+    return Level.LEVELS.stream().map(Choice::id).toList();
+  }
+
   /** Whether the run was started as a job that outlives its connection. */
   public static boolean isJob(Handle handle) {
     return handle.data().containsKey(RunReader.BACKGROUND);

@@ -1,6 +1,8 @@
 package lib.cli;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
 /**
@@ -19,6 +21,14 @@ public abstract class Action {
   /** Read from the raw arguments, so that it covers those that do not parse. */
   @Option(names = "--json-errors", description = "Report an error as JSON on stderr.")
   boolean jsonErrors;
+
+  /** Set once the arguments are parsed. */
+  CommandLine.@Nullable ParseResult parsed;
+
+  /** Whether the user typed the option, rather than leaving it at its default. */
+  protected final boolean wasGiven(String option) {
+    return parsed != null && parsed.hasMatchedOption(option);
+  }
 
   protected abstract void run(Context context);
 

@@ -32,11 +32,13 @@ import picocli.CommandLine.Parameters;
     description = {
       "Ask Perplexity, and get an answer with its sources.",
       "With no question, a pipe is read as the question."
-    })
+    },
+    footer = {"  pplx \"what is MCP?\"", "  pplx -c \"and who uses it?\""})
 public class AskCommand extends Action implements Online {
   @Parameters(
       paramLabel = "QUESTION",
-      description = "The question. A - among its words stands for standard input.")
+      description =
+          "The question. Piped text follows it, or takes the place of a - among its words.")
   protected List<String> words = new ArrayList<>();
 
   @Mixin protected RouteFlags routeFlags = new RouteFlags();
@@ -45,10 +47,13 @@ public class AskCommand extends Action implements Online {
 
   @Option(
       names = {"-c", "--continue"},
-      description = "Follow up on the last answer.")
+      description = "Follow up on the last answer, with its filters and model.")
   boolean continues;
 
-  @Option(names = "--thread", paramLabel = "ID", description = "Follow up on this answer.")
+  @Option(
+      names = "--thread",
+      paramLabel = "ID",
+      description = "Follow up on the answer with this id, or the start of it.")
   @Nullable String thread;
 
   @Option(names = "--json", description = "Print the answer and every source as JSON.")
@@ -62,17 +67,9 @@ public class AskCommand extends Action implements Online {
   @Option(names = "--version", description = "Show the version.")
   boolean version;
 
-  /** Only then does it bound a subscription backend, which can rightly be quiet for minutes. */
-  private boolean timeoutGiven;
-
   @Override
   protected void inspect(List<String> arguments) {
     Input.refuseExpanded(arguments, "--schema");
-    for (String argument :
-        arguments.subList(
-            0, arguments.contains("--") ? arguments.indexOf("--") : arguments.size())) {
-      timeoutGiven |= argument.equals("--timeout") || argument.startsWith("--timeout=");
-    }
   }
 
   @Override
@@ -144,13 +141,14 @@ public class AskCommand extends Action implements Online {
   }
 
   protected Route route(Context context, Client client) {
-    Route route =
-        routeFlags.route(context).within(Duration.ofSeconds(timeoutGiven ? network.timeout : 0));
+    // A subscription can rightly be quiet for minutes, so the default limit is not for it.
+    Duration silence = Duration.ofSeconds(wasGiven("--timeout") ? network.timeout : 0);
+    Route route = routeFlags.route(context).within(silence);
     if (continues && thread != null) {
       throw Failure.usage("-c and --thread name two threads.", "Give one of them.");
     }
     if (!continues) {
-      return route.inThread(thread);
+      return route.inThread(thread == null ? null : context.runId(thread));
     }
     return route.inThread(
         client
@@ -190,8 +188,12 @@ public class AskCommand extends Action implements Online {
 
   private String text(Host host) {
     int dash = words.indexOf("-");
-    if (words.isEmpty() || dash < 0) {
-      return words.isEmpty() ? Input.stdin(host) : String.join(" ", words).strip();
+    if (words.isEmpty()) {
+      return Input.stdin(host);
+    }
+    if (dash < 0) {
+      String piped = questionFlags.readsStandardInput() ? "" : PipedInput.read(host);
+      return (String.join(" ", words).strip() + "\n\n" + piped).strip();
     }
     String before = String.join(" ", words.subList(0, dash));
     String after = String.join(" ", words.subList(dash + 1, words.size()));

@@ -64,7 +64,9 @@ public abstract class BackendCommand extends Action {
   }
 
   /** {@code status}. */
-  @Command(description = "Show the active backend, its mode and model, and where state is kept.")
+  @Command(
+      description = "Show the active backend, its mode and model, and where state is kept.",
+      footer = "  pplx status --backend web")
   public static final class Status extends BackendCommand {
     @Override
     protected void run(Context context) {
@@ -85,7 +87,9 @@ public abstract class BackendCommand extends Action {
   }
 
   /** {@code models}. */
-  @Command(description = "List what --model takes.")
+  @Command(
+      description = "List what --model takes.",
+      footer = {"  pplx models", "  pplx api models --json"})
   public static final class Models extends BackendCommand {
     @Override
     protected void run(Context context) {
@@ -99,7 +103,7 @@ public abstract class BackendCommand extends Action {
   }
 
   /** {@code sources}. */
-  @Command(description = "List what --sources takes.")
+  @Command(description = "List what --sources takes.", footer = "  pplx sources")
   public static final class Sources extends BackendCommand {
     @Override
     protected void run(Context context) {

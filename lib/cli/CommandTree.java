@@ -51,6 +51,12 @@ public record CommandTree(
     return command == null || command.description().length == 0 ? "" : command.description()[0];
   }
 
+  /** The example lines, which a command gives as its footer. */
+  public List<String> examples() {
+    Command command = action.getAnnotation(Command.class);
+    return command == null ? List.of() : List.of(command.footer());
+  }
+
   /** This command alone. */
   public CommandLine build() {
     try {

@@ -18,6 +18,9 @@ import lib.core.StopSignal;
 import lib.core.Text;
 import lib.host.Host;
 import lib.host.Shutdown;
+import lib.render.Messages;
+import lib.store.History;
+import lib.store.Runs;
 import lib.store.Settings;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +52,16 @@ public final class Context implements AutoCloseable {
 
   public Settings settings() {
     return new Settings(host.home());
+  }
+
+  /** The saved runs, with a note on stderr for each damaged file that is met. */
+  public History history() {
+    return new History(new Runs(host.home()), damage -> Messages.note(host, damage.getMessage()));
+  }
+
+  /** The run that the user means by an id, by the start of one, or by {@code last}. */
+  public String runId(String typed) {
+    return history().resolve(typed);
   }
 
   /** From the program down to the command that is running. */

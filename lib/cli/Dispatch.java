@@ -50,8 +50,9 @@ final class Dispatch {
     if (Online.class.isAssignableFrom(menu().action())) {
       Preload.start(context.host());
     }
-    if (word == 0 && path.size() == 1) {
-      Optional<Integer> exitCode = context.program().plugins().apply(context, typed);
+    var plugins = context.program().plugins();
+    if (plugins != null && word == 0 && path.size() == 1) {
+      Optional<Integer> exitCode = plugins.apply(context, typed);
       if (exitCode.isPresent()) {
         return exitCode.get();
       }
@@ -62,12 +63,12 @@ final class Dispatch {
     Action action = command().getCommand();
     action.inspect(arguments);
     try {
-      command().parseArgs(arguments.toArray(new String[0]));
+      action.parsed = command().parseArgs(arguments.toArray(new String[0]));
     } catch (CommandLine.ParameterException e) {
       throw misused(e);
     }
     if (action.help) {
-      context.host().out().print(HelpCommand.text(path));
+      context.host().out().print(HelpCommand.text(context, path));
     } else {
       action.run(context);
     }
@@ -93,13 +94,25 @@ final class Dispatch {
       if (!argument.startsWith("-") || argument.equals("-")) {
         return at;
       }
-      OptionSpec option = command().getCommandSpec().optionsMap().get(argument);
-      at +=
-          (option != null ? option.arity().min() > 0 : SHARED_WITH_VALUE.contains(argument))
-              ? 2
-              : 1;
+      at += takesNextArgument(argument) ? 2 : 1;
     }
     return -1;
+  }
+
+  private boolean takesNextArgument(String argument) {
+    CommandSpec spec = command().getCommandSpec();
+    OptionSpec option = spec.optionsMap().get(argument);
+    if (option != null || argument.startsWith("--")) {
+      return option != null ? option.arity().min() > 0 : SHARED_WITH_VALUE.contains(argument);
+    }
+    // In a cluster such as -qf, the first option with a value takes the rest, or else the next.
+    for (int i = 1; i < argument.length(); i++) {
+      OptionSpec letter = spec.posixOptionsMap().get(argument.charAt(i));
+      if (letter != null && letter.arity().min() > 0) {
+        return i == argument.length() - 1;
+      }
+    }
+    return false;
   }
 
   private void refuseSlip(int at) {
@@ -120,8 +133,7 @@ final class Dispatch {
           anyway);
     }
     for (CommandTree item : menu().items()) {
-      if (item.name().length() >= 4
-          && Typos.isOneAway(word.toLowerCase(Locale.ROOT), item.name())) {
+      if (Typos.isSlipFor(word.toLowerCase(Locale.ROOT), item)) {
         boolean alone = nextWord(at + 1) < 0 && !arguments.contains("--");
         CommandSpec meant = item.build().getCommandSpec();
         boolean quotedQuery =

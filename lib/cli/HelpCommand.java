@@ -4,12 +4,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import lib.core.Failure;
+import lib.host.Invocation;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 /** {@code help}. */
-@Command(description = "Show the help for a command.")
+@Command(
+    description = "Show the help for a command.",
+    footer = {"  pplx help history show", "  pplx help all"})
 public final class HelpCommand extends Action {
   private static final String EXIT_CODES =
       """
@@ -17,7 +20,7 @@ public final class HelpCommand extends Action {
       3 network or time-out, 130 interrupted.
       """;
 
-  @Parameters(paramLabel = "COMMAND", description = "A command, or exit-codes.")
+  @Parameters(paramLabel = "COMMAND", description = "A command, all, or exit-codes.")
   List<String> words = new ArrayList<>();
 
   @Override
@@ -27,6 +30,10 @@ public final class HelpCommand extends Action {
       return;
     }
     List<CommandTree> path = new ArrayList<>(context.path().subList(0, context.path().size() - 1));
+    if (words.equals(List.of("all"))) {
+      context.host().out().print(fullText(path) + pluginsLine(context, path));
+      return;
+    }
     for (String word : words) {
       path.add(
           path.getLast()
@@ -38,24 +45,59 @@ public final class HelpCommand extends Action {
                           + String.join(" ", words)
                           + "\"")));
     }
-    context.host().out().print(text(path));
+    context.host().out().print(text(context, path));
   }
 
-  /** The help of the last command on the path. */
-  public static String text(List<CommandTree> path) {
+  /** Whether to offer the command, which is not so for second spellings or another system's. */
+  public static boolean isOffered(String command) {
+    return Overview.isShown(command) || command.equals("help");
+  }
+
+  /** The help of the last command on the path: an overview if it is a whole program. */
+  static String text(Context context, List<CommandTree> path) {
+    CommandTree tree = path.getLast();
+    String text =
+        tree.asks() && tree.find("help").isPresent()
+            ? Overview.text(tree, name(path), plugins(context, path))
+            : fullText(path);
+    String example = path.getFirst().name() + " help";
+    String own = Invocation.inHint(context.host(), example);
+    return own.equals(example)
+        ? text
+        : text + "For \"" + example + "\" and the like, you type: " + own + "\n";
+  }
+
+  private static List<String> plugins(Context context, List<CommandTree> path) {
+    return path.size() == 1 && context.program().hasPlugins()
+        ? PluginFolder.names(context.host()).stream()
+            .filter(name -> path.getFirst().find(name).isEmpty())
+            .toList()
+        : List.of();
+  }
+
+  private static String pluginsLine(Context context, List<CommandTree> path) {
+    List<String> plugins = plugins(context, path);
+    return plugins.isEmpty() ? "" : "\nYour plugins: " + String.join(", ", plugins) + ".\n";
+  }
+
+  private static String name(List<CommandTree> path) {
+    return path.stream().map(CommandTree::name).collect(Collectors.joining(" "));
+  }
+
+  /** Every option and command of the last command on the path, with its examples. */
+  public static String fullText(List<CommandTree> path) {
     CommandTree menu = path.getLast();
-    CommandLine command =
-        menu.build()
-            .setCommandName(path.stream().map(CommandTree::name).collect(Collectors.joining(" ")));
+    CommandLine command = menu.build().setCommandName(name(path));
+    command
+        .getCommandSpec()
+        .usageMessage()
+        .footerHeading("%nExamples:%n")
+        .footer(menu.examples().toArray(String[]::new));
     StringBuilder text = new StringBuilder(command.getUsageMessage(CommandLine.Help.Ansi.OFF));
     text.append(menu.items().isEmpty() ? "" : "\nCommands:\n");
     int width = menu.items().stream().mapToInt(item -> item.name().length()).max().orElse(0);
     for (CommandTree item : menu.items()) {
-      text.append("  ")
-          .append(item.name())
-          .append(" ".repeat(width + 2 - item.name().length()))
-          .append(item.summary())
-          .append('\n');
+      text.append(Overview.row(item.name(), item.summary(), width + 2));
     }
     return text + (path.size() == 1 ? "\n" + EXIT_CODES : "");
   }

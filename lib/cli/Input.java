@@ -1,5 +1,6 @@
 package lib.cli;
 
+import java.io.InputStream;
 import java.util.List;
 import lib.core.Failure;
 import lib.core.Question;
@@ -16,15 +17,18 @@ public final class Input {
    * failed.
    */
   public static String stdin(Host host) {
-    String text =
-        Disk.text(Disk.read(host.in(), Question.MAX_BYTES, "Standard input"), "Standard input")
-            .replace("\r\n", "\n")
-            .strip();
+    String text = text(host.in(), "Standard input").strip();
     if (text.isEmpty()) {
       throw Failure.usage(
           "There is no question: standard input is empty.", "Ask one: pplx \"what is MCP?\"");
     }
     return text;
+  }
+
+  static String text(InputStream in, String name) {
+    String text = Disk.text(Disk.read(in, Question.MAX_BYTES, name), name).replace("\r\n", "\n");
+    // The first line keeps its indent, which in code or a table has a meaning.
+    return text.isBlank() ? "" : text.stripTrailing().replaceFirst("^\\s*\n", "");
   }
 
   /** The JSON in a file given as {@code path} or {@code @path}, or on stdin for {@code -}. */

@@ -104,6 +104,12 @@ public final class QuestionFlags {
     return AskedColumns.parse(columns).schema();
   }
 
+  /** Whether one of these options takes standard input for itself. */
+  boolean readsStandardInput() {
+    List<String> names = List.of("-", "@-", "/dev/stdin", "/dev/fd/0");
+    return (schema != null && names.contains(schema)) || files.stream().anyMatch(names::contains);
+  }
+
   public List<Attachment> files(Host host) {
     return files.isEmpty() ? List.of() : Attachments.read(files.stream().map(host::path).toList());
   }

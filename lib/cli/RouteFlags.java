@@ -11,7 +11,7 @@ public final class RouteFlags {
       names = {"--backend", "--primary"},
       paramLabel = "NAME",
       description =
-          "desktop, web, api, or ui for either of the first two. Default: ui if set up, else api.")
+          "web, desktop, api, or ui for either of the first two. Default: ui if set up, else api.")
   public @Nullable String backend;
 
   @Option(
@@ -24,8 +24,8 @@ public final class RouteFlags {
       names = {"--model", "--primary-model"},
       paramLabel = "MODEL",
       description =
-          "Subscription: the start of a model's name. API: a level, a sonar alias or"
-              + " provider/name.")
+          "A model or level from pplx models. On a subscription, the start of its name is enough."
+              + " The API also takes provider/name.")
   public @Nullable String model;
 
   @Option(names = "--fallback-model", paramLabel = "MODEL", description = "The fallback's model.")

@@ -6,7 +6,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** {@code version}. Under {@code api} it is JSON, as perplexity-cli's is. */
-@Command(description = "Show the version.")
+@Command(description = "Show the version.", footer = "  pplx version")
 public final class VersionCommand extends Action {
   @Option(names = "--json", description = "Print JSON.")
   boolean json;

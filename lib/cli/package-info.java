@@ -24,8 +24,12 @@
 //SOURCES Input.java
 //SOURCES NetworkFlags.java
 //SOURCES Online.java
+//SOURCES Overview.java
+//SOURCES PipedInput.java
+//SOURCES PluginFolder.java
 //SOURCES Program.java
 //SOURCES QuestionFlags.java
+//SOURCES ResearchQuestionCommand.java
 //SOURCES RouteFlags.java
 //SOURCES Typos.java
 //SOURCES VersionCommand.java

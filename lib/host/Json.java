@@ -2,6 +2,7 @@ package lib.host;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.InputStream;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -10,6 +11,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import lib.core.Names;
 import org.jspecify.annotations.Nullable;
@@ -123,6 +125,22 @@ public record Json(@Nullable Object value) {
       throw new Malformed(
           "it is not valid JSON"
               + (at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr()));
+    }
+  }
+
+  /** The first string under each of these names, at any depth. Reads no further than it must. */
+  public static Map<String, String> firstTexts(InputStream in, Set<String> names) {
+    Map<String, String> found = new LinkedHashMap<>();
+    try (JsonParser parser = FACTORY.createParser(ObjectReadContext.empty(), in)) {
+      while (found.size() < names.size() && parser.nextToken() != null) {
+        String name = parser.currentName();
+        if (parser.hasToken(JsonToken.VALUE_STRING) && name != null && names.contains(name)) {
+          found.putIfAbsent(name, parser.getString());
+        }
+      }
+      return found;
+    } catch (JacksonException e) {
+      throw new Malformed("it is not valid JSON");
     }
   }
 

@@ -6,6 +6,8 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import java.io.Console;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
@@ -19,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.jline.terminal.Size;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the C library, because {@code System.console()} cannot tell the streams apart. */
@@ -52,6 +55,27 @@ final class SystemTerminal implements Terminal {
   public boolean isPipedOut() {
     int type = fileType(Stream.OUT);
     return type != CHARACTER_DEVICE && type != REGULAR_FILE;
+  }
+
+  @Override
+  public boolean hasUnreadInput() {
+    return switch (fileType(Stream.IN)) {
+      case CHARACTER_DEVICE -> false;
+      case REGULAR_FILE -> isAtStartOfUsersFile();
+      default -> !isAttached(Stream.IN);
+    };
+  }
+
+  /** A shell loop that reads its lines from a file shares its place in that file with us. */
+  private static boolean isAtStartOfUsersFile() {
+    try {
+      // With the input closed, the first file that Java opens for itself takes its descriptor.
+      Path modules = Path.of(System.getProperty("java.home"), "lib", "modules");
+      return new FileInputStream(FileDescriptor.in).getChannel().position() == 0
+          && !Files.isSameFile(file(Stream.IN), modules);
+    } catch (IOException e) {
+      return true;
+    }
   }
 
   private static boolean isWindowsConsole() {

@@ -29,6 +29,11 @@ public interface Terminal {
 
   boolean isAttached(Stream stream);
 
+  /** Whether the input is a pipe, or a file that nobody has begun to read. */
+  default boolean hasUnreadInput() {
+    return !isAttached(Stream.IN);
+  }
+
   /** Whether output goes to another program, which may stop reading whenever it likes. */
   default boolean isPipedOut() {
     return false;

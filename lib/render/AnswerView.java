@@ -1,5 +1,7 @@
 package lib.render;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 import lib.core.Answer;
 import lib.core.Events;
@@ -34,6 +36,7 @@ public abstract sealed class AnswerView implements Events, AutoCloseable
 
   final Host host;
   final Format format;
+  final Map<String, Object> moreJson = new LinkedHashMap<>();
   private final long startedAt = System.nanoTime();
 
   AnswerView(Host host, Format format) {
@@ -46,6 +49,11 @@ public abstract sealed class AnswerView implements Events, AutoCloseable
     return format.isProse() && host.isScreen(Terminal.Stream.OUT)
         ? new TerminalView(host, format)
         : new PipeView(host, format);
+  }
+
+  /** Gives the JSON format one more key, after those of the answer. */
+  public final void addToJson(String key, Object value) {
+    moreJson.put(key, value);
   }
 
   /** Prints what is left of the answer, then its notes and footer on stderr. */

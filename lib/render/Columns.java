@@ -1,5 +1,6 @@
 package lib.render;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,12 @@ public final class Columns {
   private Columns() {}
 
   public static void print(Host host, List<List<String>> rows) {
+    lines(host, rows).forEach(line -> host.out().print(line + "\n"));
+  }
+
+  /** One line for each row. */
+  public static List<String> lines(Host host, List<List<String>> rows) {
+    List<String> lines = new ArrayList<>();
     List<List<Line>> cells =
         rows.stream()
             .map(row ->
@@ -33,7 +40,8 @@ public final class Columns {
             .add(" ".repeat(width == 0 ? 0 : width - row.get(i).width() + 2), Style.PLAIN);
       }
       line.add(row.getLast().fit(columns - line.width() < 12 ? 40 : columns - line.width()));
-      host.out().print(line.paint(false).stripTrailing() + "\n");
+      lines.add(line.paint(false).stripTrailing());
     }
+    return lines;
   }
 }

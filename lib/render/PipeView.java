@@ -60,6 +60,7 @@ final class PipeView extends AnswerView {
       if (format == Format.JSON) {
         Map<String, Object> json = AnswerJson.of(answer);
         json.remove("reasoning");
+        json.putAll(moreJson);
         host.out().print(Json.pretty(json) + "\n");
       }
       return false;

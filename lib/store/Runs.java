@@ -1,17 +1,21 @@
 package lib.store;
 
 import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.DateTimeException;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedMap;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import lib.core.Failure;
 import lib.core.Run;
@@ -24,7 +28,7 @@ public final class Runs {
 
   private static final int MOST_UNSAVED = 100;
 
-  private record Dated(long modified, File file) {}
+  private record Dated(long modified, String id) {}
 
   private final Path folder;
   private final Path lastFile;
@@ -83,9 +87,14 @@ public final class Runs {
 
   /** As {@link #find}, for a caller that can do without a run whose file is damaged. */
   public Optional<Run> findIntact(String id) {
+    return find(id, _ -> {});
+  }
+
+  Optional<Run> find(String id, Consumer<Failure> onDamage) {
     try {
       return find(id);
-    } catch (Failure damaged) {
+    } catch (Failure damage) {
+      onDamage.accept(damage);
       return Optional.empty();
     }
   }
@@ -102,7 +111,16 @@ public final class Runs {
   }
 
   public Optional<Run> last() {
-    return Optional.ofNullable(Stored.read(lastFile).get("id").textOrNull()).flatMap(this::find);
+    return lastId().flatMap(this::find);
+  }
+
+  Optional<String> lastId() {
+    return Optional.ofNullable(Stored.read(lastFile).get("id").textOrNull());
+  }
+
+  /** Whether the run has a file, even a damaged one. */
+  public boolean has(String id) {
+    return file(id).toFile().exists();
   }
 
   /**
@@ -110,20 +128,36 @@ public final class Runs {
    * skipped.
    */
   public Stream<Run> recent(Consumer<Failure> onDamage) {
-    List<Dated> files = new ArrayList<>();
-    for (File file : Stored.list(folder, ENDING)) {
-      files.add(new Dated(file.lastModified(), file));
+    return latestFirst(_ -> true).stream().flatMap(id -> find(id, onDamage).stream());
+  }
+
+  List<String> ids() {
+    return Stored.list(folder, ENDING).stream()
+        .map(File::getName)
+        .map(name -> name.substring(0, name.length() - ENDING.length()))
+        .toList();
+  }
+
+  List<String> latestFirst(Predicate<String> wanted) {
+    File directory = folder.toFile();
+    return ids().stream()
+        .filter(wanted)
+        .map(id -> new Dated(new File(directory, id + ENDING).lastModified(), id))
+        .sorted(Comparator.comparingLong(Dated::modified).reversed())
+        .map(Dated::id)
+        .toList();
+  }
+
+  /** The question and the answer, without reading the sources, which are most of a file. */
+  String textOf(String id) {
+    Path file = folder.resolve(id + ENDING);
+    try (InputStream in = new FileInputStream(file.toFile())) {
+      Map<String, String> texts = Json.firstTexts(in, Set.of("question", "answer"));
+      return String.join("\n", texts.values());
+    } catch (IOException | Json.Malformed e) {
+      // Reading it whole says what is wrong with it, unless it has just been deleted.
+      return read(file).map(Run::question).orElse("");
     }
-    files.sort(Comparator.comparingLong(Dated::modified).reversed());
-    return files.stream()
-        .flatMap(dated -> {
-          try {
-            return read(dated.file().toPath()).stream();
-          } catch (Failure damage) {
-            onDamage.accept(damage);
-            return Stream.empty();
-          }
-        });
   }
 
   /** Where the chat keeps the lines typed into it, while history is on. */
@@ -134,6 +168,7 @@ public final class Runs {
   public void delete(String id) {
     try {
       Files.deleteIfExists(file(id));
+      Files.deleteIfExists(folder.resolveSibling("unread").resolve(id));
     } catch (IOException e) {
       throw Stored.unwritable(file(id), e);
     }

@@ -2,6 +2,7 @@
 //SOURCES Batches.java
 //SOURCES Charges.java
 //SOURCES FolderLock.java
+//SOURCES History.java
 //SOURCES Ledger.java
 //SOURCES RunFormat.java
 //SOURCES Runs.java

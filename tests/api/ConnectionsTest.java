@@ -168,7 +168,7 @@ class ConnectionsTest extends WithApi {
 
   @Test
   void dryRunMakesNoConnection() throws Exception {
-    pplx.start("--dry-run", "q").input("").finish().ok();
+    pplx.start("--dry-run", "q").finish().ok();
     assertEquals(0, api.connectionsMade());
   }
 

@@ -87,7 +87,7 @@ class ProxyTest {
   void tunnelIsAuthenticatedAndNeverSeesTheKey() throws IOException {
     pplx.env.put("https_proxy", "http://ann:p%40ss:w@127.0.0.1:" + proxy.getLocalPort());
     pplx.start("q").finish().ok().prints("MCP is");
-    pplx.start().input("an upload ".repeat(20_000)).finish().ok().prints("MCP is");
+    pplx.startWithInput().input("an upload ".repeat(20_000)).finish().ok().prints("MCP is");
     assertEquals("CONNECT localhost:" + api.port(), connects.getLast().toString());
     assertFalse(
         connects.stream().anyMatch(connect -> connect.headers.containsKey("Authorization")));

@@ -20,7 +20,7 @@ import tests.api.Script;
 import tests.support.Result;
 import tests.support.WithApi;
 
-/** A question on the API: what is sent, and what is shown. Scenarios A8 to A10, C5 and C6. */
+/** A question on the API: what is sent, and what is shown. */
 class AskTest extends WithApi {
   @Test
   void pipeGetsMarkdownAndTheCitedSources() {
@@ -91,7 +91,7 @@ class AskTest extends WithApi {
   }
 
   @Test
-  void a10ProvidersModelStillSearches() {
+  void providersModelStillSearches() {
     var json = pplx.run("--model", "anthropic/claude-opus-5-5", "--json", "q").ok().json();
     assertEquals(3, json.get("citations").items().size());
     assertEquals("anthropic/claude-opus-5-5", json.get("model").text());
@@ -161,37 +161,38 @@ class AskTest extends WithApi {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "--mode council q",
-        "--mode nope q",
-        "--mode research --model fast q",
-        "--sources news q",
-        "--sources academic --domain a.org q",
-        "--recency 2w q",
-        "--recency 1d --date-to 2026-01-01 q",
-        "--date-from 2026-02-30 q",
-        "--date-from 2026-02-02 --date-to 2026-02-01 q",
-        "--domain a.org --exclude-domain b.org q",
-        "--domain a.org,b.org q",
-        "--country XX q",
-        "--max-tokens 5 q",
-        "--max-tokens many q",
-        "--backend nope q",
-        "--fallback nope q",
-        "--backend api --fallback api q",
-        "api --backend web q",
-        "ui --backend api q",
-        "--nope q",
-        "--timeout -1 q",
-        "-c q",
-        "--thread nope q",
-        "--thread ../x q",
-        "-f missing.txt q",
-        "review -"
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "--mode council q|no council mode",
+        "--mode nope q|Unknown mode",
+        "--mode research --model fast q|is a search level",
+        "--sources news q|Unknown source",
+        "--sources academic --domain a.org q|sources or the domains",
+        "--recency 2w q|Unknown recency",
+        "--recency 1d --date-to 2026-01-01 q|combined with dates",
+        "--date-from 2026-02-30 q|is not a date",
+        "--date-from 2026-02-02 --date-to 2026-02-01 q|is after the last",
+        "--domain a.org --exclude-domain b.org q|both allowed and excluded",
+        "--domain a.org,b.org q|is not a domain",
+        "--country XX q|Unknown country",
+        "--max-tokens 5 q|at least 16",
+        "--max-tokens many q|is not an int",
+        "--backend nope q|Unknown backend",
+        "--fallback nope q|Unknown backend",
+        "--backend api --fallback api q|same as the first",
+        "api --backend web q|always uses the API",
+        "ui --backend api q|cannot use the api",
+        "--nope q|Unknown option",
+        "--timeout -1 q|cannot be negative",
+        "-c q|no earlier answer",
+        "--thread nope q|No saved run",
+        "--thread ../x q|not a run id",
+        "-f missing.txt q|no such file",
+        "review -|standard input is empty"
       })
-  void misuseSendsNothing(String line) {
-    assertEquals(2, pplx.run(line.split(" ")).expect(2).err().lines().count());
+  void misuseSendsNothing(String line, String cause) {
+    assertEquals(2, pplx.run(line.split(" ")).expect(2).says(cause).err().lines().count());
     assertEquals(
         2,
         Json.parse(pplx.run(("--json-errors " + line).split(" ")).err())
@@ -219,7 +220,7 @@ class AskTest extends WithApi {
         "help me write|quote it whole",
         "content fetch x|another program"
       })
-  void c5SlipIsNeverPaidFor(String line, String advice) {
+  void slipIsNeverPaidFor(String line, String advice) {
     pplx.run(line.split(" ")).expect(2).says(advice);
     assertEquals(List.of(), api.requests());
   }
@@ -229,6 +230,9 @@ class AskTest extends WithApi {
       delimiter = '|',
       value = {
         "entropy|entropy",
+        "what|what",
+        "chart -q|chart",
+        "watch|watch",
         "-- statue|statue",
         "statue of liberty|statue of liberty",
         "-- history of -q rome|history of -q rome",
@@ -263,7 +267,7 @@ class AskTest extends WithApi {
   }
 
   @Test
-  void c6EscapeCodesAreNotPassedOn() {
+  void escapeCodesAreNotPassedOn() {
     var attack = "\033]0;x\007\033[2J\u009b2J\r\b&#27;[2J";
     api.otherwise =
         _ ->
@@ -321,6 +325,39 @@ class AskTest extends WithApi {
     pplx.run("--schema", "schema.json", "q").expect(1).prints("cut").says("not the JSON");
     pplx.write("array.json", "{\"type\": \"array\"}");
     pplx.run("--schema", "array.json", "q").expect(2).says("object");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"-qf history", "-cqf history", "-qfhistory", "-q -f history", "--file=history"})
+  void optionsValueIsNeverTakenForACommand(String flags) {
+    pplx.write("history", "the file");
+    pplx.run("earlier").ok();
+    pplx.run((flags + " what").split(" ")).ok().prints("MCP is");
+    assertTrue(Json.write(api.sent()).contains("history.txt"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "'$ref': '#/$defs/Part'",
+        "'allOf': [{'$ref': '#/$defs/Part'}]",
+        "'$ref': '#/$defs/a~1b%20c'"
+      })
+  void schemaWhoseRootOnlyRefersToAnObjectIsSentWithThatAsItsRoot(String root) {
+    var part =
+        "{'type': 'object', 'properties': {'parts': {'type': 'array', 'items': {'$ref':"
+            + " '#/$defs/Part'}}}}";
+    var definitions = "'$defs': {'Part': " + part + ", 'a/b c': {'$ref': '#/$defs/Part'}}";
+    pplx.write("schema.json", ("{" + definitions + ", " + root + "}").replace('\'', '"'));
+    api.next(new Script("{}"));
+    pplx.run("--schema", "schema.json", "q").ok();
+    assertEquals(
+        Json.parse(("{" + definitions + ", " + part.substring(1)).replace('\'', '"')),
+        api.sent().get("response_format").get("json_schema").get("schema"));
+    pplx.write(
+        "loop.json", "{\"$defs\": {\"A\": {\"$ref\": \"#/$defs/A\"}}, \"$ref\": \"#/$defs/A\"}");
+    pplx.run("--schema", "loop.json", "q").expect(2).says("does not describe an object");
   }
 
   @Test

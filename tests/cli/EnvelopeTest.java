@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import tests.api.Script;
 import tests.support.WithApi;
 
-/** perplexity-cli's commands, flags and envelope. Scenarios C3 and C4. */
+/** perplexity-cli's commands, flags and envelope. */
 class EnvelopeTest extends WithApi {
   @BeforeEach
   void asPerplexityCli() {
@@ -160,7 +160,7 @@ class EnvelopeTest extends WithApi {
   }
 
   @Test
-  void c3MessagesInAnyFormGiveTheSameRequest() {
+  void messagesInAnyFormGiveTheSameRequest() {
     var turns =
         "[{\"role\": \"user\", \"content\": \"naïve\"},\n"
             + "{\"role\": \"Assistant\", \"content\": \"b\"}]\n";
@@ -187,7 +187,7 @@ class EnvelopeTest extends WithApi {
   }
 
   @Test
-  void c4OutIsCheckedBeforeTheRequest() throws IOException {
+  void outIsCheckedBeforeTheRequest() throws IOException {
     pplx.run("ask", "q", "--out", "missing/x.json").expect(2).says("Nothing was sent");
     pplx.run("search", "q", "--out", ".").expect(2).says("folder");
     assertEquals(List.of(), api.requests());

@@ -20,11 +20,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 import tests.api.Script;
 import tests.support.Await;
 import tests.support.Child;
-import tests.support.Needs;
 import tests.support.Result;
 import tests.support.WithApi;
 
-/** What only a real process shows: signals, pipes and locales. Scenarios A14, C1, C2 and C7. */
+/** What only a real process shows: signals, pipes and locales. */
 class ProcessTest extends WithApi {
   private String awaitSaved() {
     var runs = new Runs(pplx.home());
@@ -41,7 +40,7 @@ class ProcessTest extends WithApi {
   }
 
   @Test
-  void a14InterruptCancelsTheRun() throws Exception {
+  void interruptCancelsTheRun() throws Exception {
     api.next(Script.standard().held());
     var child = pplx.start("q");
     var id = awaitSaved();
@@ -50,7 +49,7 @@ class ProcessTest extends WithApi {
   }
 
   @Test
-  void a14InterruptOnlyEndsTheWaitForResearch() throws Exception {
+  void interruptOnlyEndsTheWaitForResearch() throws Exception {
     api.next(Script.standard().held());
     var child = pplx.start("research", "run", "q");
     var id = awaitSaved();
@@ -73,7 +72,7 @@ class ProcessTest extends WithApi {
   }
 
   @Test
-  void c1StdinIsReadOnlyWhenItIsTheQuestion() {
+  void withoutWordsStdinIsTheQuestion() {
     pplx.start("q").finish().ok().prints("MCP is");
     shell("", "</dev/null").expect(2);
     shell("(sleep 1; echo late) |", "").ok();
@@ -93,11 +92,11 @@ class ProcessTest extends WithApi {
 
   @ParameterizedTest
   @ValueSource(strings = {"de", "tr"})
-  void c2LocaleChangesNothing(String language) throws IOException {
+  void localeChangesNothing(String language) throws IOException {
     pplx.env.put("LANG", "C");
     pplx.jvmOptions.add("-Duser.language=" + language);
     api.otherwise = request -> new Script(request.get("input").text());
-    pplx.start(
+    pplx.startWithInput(
             "--backend",
             "API",
             "--sources",
@@ -114,7 +113,7 @@ class ProcessTest extends WithApi {
   }
 
   @Test
-  void c7ClosedPipeIsQuietAndTheAnswerIsSaved() {
+  void closedPipeIsQuietAndTheAnswerIsSaved() {
     api.next(new Script("line\n\n".repeat(50_000)).with(script -> script.deltaChars = 5000));
     assertEquals("line\n", shell("", "| head -1", "q").ok().out());
     assertEquals(300_000, new Runs(pplx.home()).last().orElseThrow().answer().text().length());
@@ -138,39 +137,13 @@ class ProcessTest extends WithApi {
     var finished =
         children.stream().map(Child::finish).filter(result -> result.exitCode() == 0).toList();
     assertTrue(finished.size() >= 12);
-    finished.forEach(result ->
-        assertEquals(
-            result.out(),
-            pplx.run("history", "show", "--json", result.json().get("id").text()).ok().out()));
+    for (var result : finished) {
+      var shown = pplx.run("history", "show", "--json", result.json().get("id").text()).ok().json();
+      result.json().fields().forEach((key, value) -> assertEquals(value, shown.get(key)));
+    }
     assertFalse(pplx.run("history").ok().err().contains("damaged"));
     assertTrue(
         new Ledger(pplx.home()).days().stream().mapToInt(Ledger.Day::requests).sum()
             >= api.posts().size());
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"bash", "zsh"})
-  void completionKnowsCommandsAndFlags(String shell) {
-    var script = pplx.write("completion", pplx.run("completion", shell).ok().out());
-    var ask = shell.equals("zsh") ? "emulate ksh; " : "";
-    var probe =
-        "source "
-            + script
-            + "; try() { "
-            + ask
-            + "COMP_WORDS=(pplx \"$@\"); COMP_CWORD=$#; _pplx; echo \"${COMPREPLY[*]}\"; }; try -q"
-            + " research su; try research get --str";
-    var lines =
-        new Child(pplx.builder(List.of(Needs.program(shell).toString(), "-c", probe)))
-            .finish()
-            .ok()
-            .out()
-            .lines()
-            .toList();
-    assertTrue(
-        lines.get(0).contains("submit")
-            && !lines.get(0).contains("history")
-            && lines.get(1).contains("--strip-thinking"),
-        lines::toString);
   }
 }

@@ -26,7 +26,7 @@ class DocsTest {
       page.append("\n## ")
           .append(path.stream().map(CommandTree::name).collect(Collectors.joining(" ")))
           .append("\n\n```text\n");
-      page.append(HelpCommand.text(path).replaceAll(" +\n", "\n")).append("```\n");
+      page.append(HelpCommand.fullText(path).replaceAll(" +\n", "\n")).append("```\n");
     }
     var tiedLast =
         path.getLast().items().stream()
@@ -39,7 +39,9 @@ class DocsTest {
   void commandReferenceIsTheRealHelp() throws IOException {
     var page =
         new StringBuilder(
-            "# Commands\n\nThe output of `--help`. A test fails when this page differs from it.\n");
+            "# Commands\n\n"
+                + "The output of `pplx help all`, and of each command's `--help`. A test fails when"
+                + " this page differs from it.\n");
     describe(List.of(Programs.pplx().menu()), new HashSet<>(), page);
     var file = Needs.checkout().resolve("docs/commands.md");
     if (System.getenv("PPLX_UPDATE_SNAPSHOTS") != null) {

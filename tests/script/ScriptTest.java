@@ -138,7 +138,7 @@ class ScriptTest extends WithApi {
     var words =
         List.of("@words", "--help", "it's $HOME", "%" + api.url(), "a%{" + api.url() + "}", "東京");
     var command = Stream.concat(Stream.of("echo"), words.stream()).toArray(String[]::new);
-    assertEquals(words + "in", pplx.start(command).input("in\n").finish().expect(7).out());
+    assertEquals(words + "in", pplx.startWithInput(command).input("in\n").finish().expect(7).out());
     assertEquals(List.of(), api.requests());
   }
 

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.concurrent.FutureTask;
@@ -113,11 +114,14 @@ public abstract class BackendContract {
   }
 
   @Test
-  void modesThatItLacksAreRefusedBeforeAnythingIsSent() {
-    for (var mode : EnumSet.complementOf(EnumSet.copyOf(backend().modes()))) {
-      var failure =
-          assertThrows(
-              Failure.class, () -> backend().check(Question.builder("q").mode(mode).build()));
+  void whatItLacksIsRefusedBeforeAnythingIsSent() {
+    var refused = new ArrayList<Question.Builder>();
+    EnumSet.complementOf(EnumSet.copyOf(backend().modes()))
+        .forEach(mode -> refused.add(Question.builder("q").mode(mode)));
+    // No backend has both of these, so each has something to refuse.
+    refused.add(Question.builder("q").incognito(true).system("Be brief."));
+    for (var question : refused) {
+      var failure = assertThrows(Failure.class, () -> backend().check(question.build()));
       assertEquals(Failure.Kind.USAGE, failure.kind());
     }
     assertEquals(0, questionsReceived());

@@ -117,14 +117,23 @@ public final class Sandbox {
     return builder;
   }
 
-  /** Starts {@code pplx} as a real process, with an open, silent stdin. */
+  /** Starts {@code pplx} as a real process, with no input. */
   public Child start(String... arguments) {
+    return new Child(process(arguments).redirectInput(new java.io.File("/dev/null")));
+  }
+
+  /** As {@link #start}, with stdin an open pipe that stays silent until the test writes to it. */
+  public Child startWithInput(String... arguments) {
+    return new Child(process(arguments));
+  }
+
+  private ProcessBuilder process(String... arguments) {
     var command = command("pplx", arguments);
     // Under a shell's & every child ignores Ctrl-C, which would hang the tests that send it.
     if (ignoresInterrupts()) {
       command.addAll(0, List.of("env", "--default-signal=INT"));
     }
-    return new Child(builder(command));
+    return builder(command);
   }
 
   private static boolean ignoresInterrupts() {

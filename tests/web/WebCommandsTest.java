@@ -56,7 +56,7 @@ class WebCommandsTest {
     pplx.run("what is MCP?").expect(2).says("pplx login");
     try (var display = new Display()) {
       pplx.env.put("DISPLAY", display.name);
-      try (var login = pplx.start("login")) {
+      try (var login = pplx.startWithInput("login")) {
         Await.until("the person is in", () -> WebBrowserTest.hasReloadedAfterSignIn(site));
         login.input("\n").finish().ok().prints("Signed in as " + StandInSite.EMAIL + " (pro plan)");
       }

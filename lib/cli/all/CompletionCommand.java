@@ -1,71 +1,53 @@
 package lib.cli.all;
 
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
+import java.util.Objects;
 import lib.cli.Action;
-import lib.cli.CommandTree;
 import lib.cli.Context;
 import lib.core.Names;
+import lib.host.Disk;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-/** {@code completion}. */
+/** {@code completion}. Not picocli's own script, which changes zsh's options for the session. */
 @Command(
-    description = {
-      "Print a script that completes commands and flags.",
-      "Load it in your shell's profile: source <(pplx completion bash)"
+    description = "Print a script that completes commands, options, values, files and ids.",
+    footer = {
+      "  source <(pplx completion bash)    # in ~/.bashrc",
+      "  source <(pplx completion zsh)     # in ~/.zshrc",
+      "  pplx completion fish > ~/.config/fish/completions/pplx.fish"
     })
 public final class CompletionCommand extends Action {
-  /** The shells that the script serves; zsh runs it through its bash emulation. */
-  private enum Shell {
+  enum Shell {
     BASH,
-    ZSH
+    ZSH,
+    FISH
   }
 
-  @Parameters(paramLabel = "SHELL", description = "bash or zsh.")
+  @Parameters(paramLabel = "SHELL", description = "bash, zsh or fish.")
   String shell = "";
 
   @Override
   protected void run(Context context) {
     Shell chosen = Names.parse(Shell.class, shell, "shell");
-    CommandTree menu = context.program().menu();
     StringBuilder cases = new StringBuilder();
-    Set<String> paths = new TreeSet<>();
-    describe(menu, "", cases, paths);
-    String prelude =
-        chosen == Shell.ZSH
-            ? "(( $+functions[compdef] )) || { autoload -Uz compinit && compinit; }\n"
-                + "autoload -Uz bashcompinit && bashcompinit\n"
-            : "";
-    // Not picocli's own script, which changes shell options for the whole session under zsh.
-    context.print(
-        prelude
-            + """
-            _pplx() {
-              local place= commands= flags= i current=${COMP_WORDS[COMP_CWORD]}
-              for ((i = 1; i < COMP_CWORD; i++)); do
-                case "$place/${COMP_WORDS[i]}" in %s) place=$place/${COMP_WORDS[i]} ;; esac
-              done
-              case "$place" in
-            %s  esac
-              case "$current" in -*) commands=$flags ;; esac
-              COMPREPLY=($(compgen -W "$commands" -- "$current"))
-            }
-            complete -o default -F _pplx %s\
-            """
-                .formatted(String.join("|", paths), cases, menu.name()));
+    String form = chosen == Shell.FISH ? "    case '%s'; echo '%s'\n" : "    '%s') echo '%s' ;;\n";
+    new Offers(context.program().menu())
+        .byPlace.forEach((place, words) -> cases.append(form.formatted(place, words)));
+    String script =
+        switch (chosen) {
+          case BASH -> resource("completion.sh") + resource("completion.bash");
+          case ZSH -> resource("completion.sh") + resource("completion.zsh");
+          case FISH -> resource("completion.fish");
+        };
+    context.host().out().print(script.replace("@CASES@\n", cases));
   }
 
-  private static void describe(
-      CommandTree menu, String path, StringBuilder cases, Set<String> paths) {
-    String commands = menu.items().stream().map(CommandTree::name).collect(Collectors.joining(" "));
-    String flags =
-        String.join(" ", new TreeSet<>(menu.build().getCommandSpec().optionsMap().keySet()));
-    cases.append("    '%s') commands='%s' flags='%s' ;;\n".formatted(path, commands, flags));
-    for (CommandTree item : menu.items()) {
-      paths.add(path + "/" + item.name());
-      describe(item, path + "/" + item.name(), cases, paths);
-    }
+  private static String resource(String name) {
+    return Disk.text(
+        Disk.read(
+            Objects.requireNonNull(CompletionCommand.class.getResourceAsStream(name)),
+            1 << 20,
+            name),
+        name);
   }
 }

@@ -21,14 +21,21 @@ public final class Programs {
   private Programs() {}
 
   /** {@code pplx api}. */
-  @Command(description = "Ask through the REST API, and its other commands.")
+  @Command(
+      description = "Ask through the REST API, and its other commands.",
+      footer = "  pplx api --model low \"what is MCP?\"")
   public static final class ApiCommand extends ChatCommand {}
 
   public static Program pplx() {
     CommandTree menu =
         CommandTree.of("pplx", ChatCommand.class)
+            .with(List.of(CommandTree.of("chat", ChatCommand.Open.class)))
             .with(Api.commands())
-            .with(List.of(Api.menu("api", ApiCommand.class), Subscription.menu("ui")))
+            .with(
+                List.of(
+                    Api.menu("api", ApiCommand.class)
+                        .with(List.of(CommandTree.of("chat", ChatCommand.Open.class))),
+                    Subscription.menu("ui")))
             .with(Ui.commands())
             .with(BackendCommand.all())
             .with(State.commands())

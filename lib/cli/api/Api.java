@@ -6,6 +6,7 @@ import lib.cli.BackendCommand;
 import lib.cli.CommandTree;
 import lib.cli.HelpCommand;
 import lib.cli.Program;
+import lib.cli.ResearchQuestionCommand;
 import lib.cli.setup.Setup;
 import lib.core.Backend;
 
@@ -38,7 +39,7 @@ public final class Api {
         CommandTree.of("reason", ConversationCommand.Reason.class),
         CommandTree.of(
             "research",
-            ResearchCommands.class,
+            ResearchQuestionCommand.class,
             CommandTree.of("submit", ResearchCommands.Submit.class),
             CommandTree.of("get", ResearchCommands.Get.class),
             CommandTree.of("run", ResearchCommands.SubmitAndWait.class),

@@ -5,7 +5,7 @@ import lib.cli.VersionCommand;
 import picocli.CommandLine.Command;
 
 /** {@code api version}. */
-@Command(description = "Show the version, as JSON.")
+@Command(description = "Show the version, as JSON.", footer = "  pplx api version")
 public final class ApiVersionCommand extends EnvelopeCommand {
 
   @Override

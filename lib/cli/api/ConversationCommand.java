@@ -27,6 +27,9 @@ import picocli.CommandLine.Parameters;
 
 /** The commands that send a query, perhaps after earlier messages. */
 public abstract class ConversationCommand extends EnvelopeCommand {
+  public static final List<String> REASONING_EFFORTS =
+      List.of("none", "minimal", "low", "medium", "high", "xhigh", "max");
+
   private static final List<String> ROLES = List.of("system", "developer", "user", "assistant");
 
   @Parameters(
@@ -93,9 +96,7 @@ public abstract class ConversationCommand extends EnvelopeCommand {
   @Override
   final void execute(Context context) {
     Host host = context.host();
-    if (reasoningEffort != null
-        && !List.of("none", "minimal", "low", "medium", "high", "xhigh", "max")
-            .contains(reasoningEffort)) {
+    if (reasoningEffort != null && !REASONING_EFFORTS.contains(reasoningEffort)) {
       throw Failure.usage(
           "Unknown --reasoning-effort \"" + reasoningEffort + "\".",
           "Use minimal, low, medium, high, xhigh or max.");
@@ -187,7 +188,9 @@ public abstract class ConversationCommand extends EnvelopeCommand {
   }
 
   /** {@code ask}. */
-  @Command(description = "An answer from the API, as JSON.")
+  @Command(
+      description = "An answer from the API, as JSON.",
+      footer = "  pplx ask \"what is MCP?\" | jq -r .result.answer")
   public static final class Ask extends ConversationCommand {
     public Ask() {
       super("sonar-pro", Mode.SEARCH);
@@ -200,7 +203,9 @@ public abstract class ConversationCommand extends EnvelopeCommand {
   }
 
   /** {@code reason}. */
-  @Command(description = "A reasoned answer from the API, as JSON.")
+  @Command(
+      description = "A reasoned answer from the API, as JSON.",
+      footer = "  pplx reason --text \"is 1001 a prime?\"")
   public static final class Reason extends ConversationCommand {
     @Mixin Thinking.Flag thinking = new Thinking.Flag();
 

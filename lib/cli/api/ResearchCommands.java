@@ -26,17 +26,22 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code research} and the commands under it. */
-@Command(description = "Deep research on the API, as jobs that outlive this process.")
-public final class ResearchCommands extends Group {
+/**
+ * The commands under {@code research}: deep research on the API, as jobs that outlive a process.
+ */
+public final class ResearchCommands {
   private static final String MODEL = "sonar-deep-research";
 
+  private ResearchCommands() {}
+
   /** {@code jobs}. */
-  @Command(description = "The research jobs saved on this machine.")
+  @Command(description = "The research jobs saved on this machine.", footer = "  pplx jobs list")
   public static final class JobCommands extends Group {}
 
   /** {@code research submit}. */
-  @Command(description = "Start a job, and print its id at once.")
+  @Command(
+      description = "Start a job, and print its id at once.",
+      footer = "  pplx research submit \"the state of RISC-V toolchains\"")
   public static final class Submit extends ConversationCommand {
     public Submit() {
       super(MODEL, Mode.RESEARCH);
@@ -59,7 +64,9 @@ public final class ResearchCommands extends Group {
   }
 
   /** {@code research run}. */
-  @Command(description = "Start a job and wait for its report. Ctrl-C ends only the wait.")
+  @Command(
+      description = "Start a job and wait for its report. Ctrl-C ends only the wait.",
+      footer = "  pplx research run --text \"the state of RISC-V toolchains\"")
   public static final class SubmitAndWait extends ConversationCommand {
     @Mixin Thinking.Flag thinking = new Thinking.Flag();
 
@@ -85,7 +92,7 @@ public final class ResearchCommands extends Group {
 
   /** A command about one job. */
   abstract static class OneJob extends EnvelopeCommand {
-    @Parameters(paramLabel = "ID", description = "The job's id.")
+    @Parameters(paramLabel = "ID", description = "The job's id, the start of it, or last.")
     String id = "";
 
     abstract void act(Context context, Client client, String jobId);
@@ -97,16 +104,19 @@ public final class ResearchCommands extends Group {
             "\"" + Text.brief(id, 60) + "\" is not a job id.", "pplx research list shows the ids.");
       }
       Client client = client(context);
+      String jobId = context.runId(id);
       if (network.dryRun) {
-        context.host().out().print(client.api().describe(id.strip(), this instanceof Cancel));
+        context.host().out().print(client.api().describe(jobId, this instanceof Cancel));
       } else {
-        act(context, client, id.strip());
+        act(context, client, jobId);
       }
     }
   }
 
   /** {@code research get}. */
-  @Command(description = "Show where a job stands, with its report once it is done.")
+  @Command(
+      description = "Show where a job stands, with its report once it is done.",
+      footer = "  pplx research get last --wait --text")
   public static final class Get extends OneJob {
     @Mixin Thinking.Flag thinking = new Thinking.Flag();
 
@@ -125,7 +135,7 @@ public final class ResearchCommands extends Group {
   }
 
   /** {@code research cancel}. */
-  @Command(description = "Stop a job.")
+  @Command(description = "Stop a job.", footer = "  pplx research cancel last")
   public static final class Cancel extends OneJob {
     @Override
     void act(Context context, Client client, String jobId) {
@@ -143,7 +153,9 @@ public final class ResearchCommands extends Group {
   }
 
   /** {@code research list}. */
-  @Command(description = "List the jobs saved on this machine, as they last stood.")
+  @Command(
+      description = "List the jobs saved on this machine, as they last stood.",
+      footer = "  pplx research list --text")
   public static final class Listing extends EnvelopeCommand {
     @Override
     void execute(Context context) {

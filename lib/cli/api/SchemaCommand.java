@@ -15,7 +15,9 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
 /** {@code schema}. */
-@Command(description = "Describe every command and flag as JSON, for agents.")
+@Command(
+    description = "Describe every command and flag as JSON, for agents.",
+    footer = "  pplx schema --pretty")
 public final class SchemaCommand extends EnvelopeCommand {
   @Override
   void execute(Context context) {

@@ -26,7 +26,8 @@ import picocli.CommandLine.Parameters;
 /** {@code search}. */
 @Command(
     addMethodSubcommands = false,
-    description = "Ranked web results from the API, without an answer.")
+    description = "Ranked web results from the API, without an answer.",
+    footer = "  pplx search \"raft consensus\" | jq -r '.result.results[].url'")
 public final class SearchCommand extends EnvelopeCommand {
   @Parameters(paramLabel = "QUERY", description = "What to search for, or - for standard input.")
   String query = "";

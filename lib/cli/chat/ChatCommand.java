@@ -14,6 +14,7 @@ import lib.core.Failure;
 import lib.core.Question;
 import lib.core.Run;
 import lib.core.StopSignal;
+import lib.core.Text;
 import lib.render.AnswerView;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -24,12 +25,35 @@ import picocli.CommandLine.Option;
     description = {
       "Ask Perplexity, and get an answer with its sources.",
       "With no question, a terminal gets the chat, and a pipe is read as the question."
-    })
+    },
+    footer = {"  pplx \"what is MCP?\"", "  pplx -c \"and who uses it?\""})
 public class ChatCommand extends AskCommand {
   @Option(
       names = "--agent",
       description = "Let Perplexity read files in this folder first. What it reads is sent to it.")
   boolean agent;
+
+  /** {@code chat}. */
+  @Command(
+      addMethodSubcommands = false,
+      description = "Chat in the terminal, with follow-ups.",
+      footer = {"  pplx chat", "  pplx chat -c"})
+  public static final class Open extends ChatCommand {
+    @Override
+    protected void run(Context context) {
+      if (!words.isEmpty()) {
+        throw Failure.usage(
+            "\"" + context.commandName() + "\" is a command, and takes no question.",
+            "To ask it as a question, quote it whole: pplx \"chat "
+                + Text.brief(String.join(" ", words), 80)
+                + "\"");
+      }
+      if (json || network.dryRun) {
+        throw Failure.usage("--json and --dry-run are for a single question.", "Leave it out.");
+      }
+      open(context);
+    }
+  }
 
   @Override
   protected void withoutQuestion(Context context) {
@@ -37,6 +61,10 @@ public class ChatCommand extends AskCommand {
     if (json || network.dryRun || questionFlags.columns().isPresent()) {
       super.withoutQuestion(context);
     }
+    open(context);
+  }
+
+  final void open(Context context) {
     Chat chat;
     try {
       chat = chat(context);

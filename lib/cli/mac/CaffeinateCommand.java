@@ -20,11 +20,15 @@ public abstract class CaffeinateCommand extends Action {
   abstract void run(CaffeinateSteps mac);
 
   /** {@code caffeinate}. */
-  @Command(description = "Keep an unattended Mac awake for the desktop backend.")
+  @Command(
+      description = "Keep an unattended Mac awake for the desktop backend.",
+      footer = "  pplx caffeinate setup")
   public static final class CaffeinateGroup extends Group {}
 
   /** {@code caffeinate setup}. */
-  @Command(description = "Keep this Mac awake from now on, and offer to turn off its screen lock.")
+  @Command(
+      description = "Keep this Mac awake from now on, and offer to turn off its screen lock.",
+      footer = "  pplx caffeinate setup")
   public static final class CaffeinateSetup extends CaffeinateCommand {
     @Option(
         names = "--disable-screen-lock",
@@ -38,7 +42,9 @@ public abstract class CaffeinateCommand extends Action {
   }
 
   /** {@code caffeinate remove}. */
-  @Command(description = "Let this Mac sleep again, and put its screen lock back as it was.")
+  @Command(
+      description = "Let this Mac sleep again, and put its screen lock back as it was.",
+      footer = "  pplx caffeinate remove")
   public static final class CaffeinateRemove extends CaffeinateCommand {
     @Override
     void run(CaffeinateSteps mac) {
@@ -47,7 +53,9 @@ public abstract class CaffeinateCommand extends Action {
   }
 
   /** {@code caffeinate status}. */
-  @Command(description = "Show whether this Mac is kept awake, and how its screen lock is set.")
+  @Command(
+      description = "Show whether this Mac is kept awake, and how its screen lock is set.",
+      footer = "  pplx caffeinate status")
   public static final class CaffeinateStatus extends CaffeinateCommand {
     @Option(names = "--json", description = "Print JSON.")
     boolean json;

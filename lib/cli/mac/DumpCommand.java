@@ -13,12 +13,13 @@ import picocli.CommandLine.Option;
 
 /** {@code dump}. */
 @Command(
-    description = "Print the Mac app's Accessibility tree, for a bug report.",
-    footer = {
-      "",
-      "If the app has renamed a control, save the output of --labels as labels/current.json (or",
-      "labels/legacy.json for the legacy app) in PPLX_HOME, and add the new word to its list."
-    })
+    description = {
+      "Print the Mac app's Accessibility tree, for a bug report.",
+      "If the app has renamed a control, save the output of --labels as labels/current.json (or"
+          + " labels/legacy.json for the legacy app) in PPLX_HOME, and add the new word to its"
+          + " list."
+    },
+    footer = {"  pplx dump > tree.txt", "  pplx dump --labels"})
 public final class DumpCommand extends Action {
   private static final int MAX_DEPTH = Element.MAX_DEPTH - 1;
 

@@ -24,7 +24,8 @@ import picocli.CommandLine.Option;
 /** {@code mcp}. */
 @Command(
     addMethodSubcommands = false,
-    description = "Serve Perplexity to an MCP client, over standard input and output or over HTTP.")
+    description = "Serve Perplexity to an MCP client, over standard input and output or over HTTP.",
+    footer = {"  pplx mcp add claude-code", "  pplx mcp --http 8080"})
 public final class McpCommand extends Action {
   private static final int LONGEST_WAIT_SECONDS = 86_400;
 

@@ -33,7 +33,8 @@ import picocli.CommandLine.Option;
     description = {
       "Check each backend and the launcher, and say how to mend what fails.",
       "Spends nothing without --live. Exits with 0 if the default backend is ready."
-    })
+    },
+    footer = {"  pplx doctor", "  pplx doctor --live"})
 public final class DoctorCommand extends Action {
   private static final String QUESTION = "In one sentence, what is the Model Context Protocol?";
   private static final ApiOptions BRISK =

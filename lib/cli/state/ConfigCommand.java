@@ -16,7 +16,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code config} and the commands under it. */
-@Command(description = "List the settings.")
+@Command(
+    description = "List the settings.",
+    footer = {"  pplx config", "  pplx config set daily-budget 2.50"})
 public final class ConfigCommand extends Action {
   @Option(names = "--json", description = "Print those that are set as JSON.")
   boolean json;
@@ -44,7 +46,9 @@ public final class ConfigCommand extends Action {
   }
 
   /** {@code config get}. */
-  @Command(description = "Print a setting, or nothing if it is not set.")
+  @Command(
+      description = "Print a setting, or nothing if it is not set.",
+      footer = "  pplx config get backend")
   public static final class Get extends OneSetting {
     @Override
     protected void run(Context context) {
@@ -53,7 +57,7 @@ public final class ConfigCommand extends Action {
   }
 
   /** {@code config set}. */
-  @Command(description = "Change a setting.")
+  @Command(description = "Change a setting.", footer = "  pplx config set daily-budget 2.50")
   public static final class Change extends OneSetting {
     @Parameters(index = "1", paramLabel = "VALUE", description = "Its new value.")
     String value = "";
@@ -69,7 +73,9 @@ public final class ConfigCommand extends Action {
   }
 
   /** {@code config unset}. */
-  @Command(description = "Put a setting back to its default.")
+  @Command(
+      description = "Put a setting back to its default.",
+      footer = "  pplx config unset fallback")
   public static final class Unset extends OneSetting {
     @Override
     protected void run(Context context) {

@@ -14,7 +14,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** {@code history clear}. */
-@Command(description = "Delete the saved answers. Uncollected runs and the record of spend stay.")
+@Command(
+    description = "Delete the saved answers. Uncollected runs and the record of spend stay.",
+    footer = "  pplx history clear --yes")
 public final class HistoryClearCommand extends Action {
   @Option(
       names = {"-y", "--yes"},

@@ -1,14 +1,14 @@
 package lib.cli.state;
 
-import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
-import java.util.function.Predicate;
+import java.util.Set;
+import java.util.stream.Collectors;
 import lib.cli.Action;
 import lib.cli.Context;
 import lib.core.Failure;
@@ -19,25 +19,45 @@ import lib.host.Host;
 import lib.host.Json;
 import lib.render.Columns;
 import lib.render.Messages;
-import lib.store.Runs;
+import lib.store.History;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-/** {@code history}, and {@code history search}. */
-@Command(description = "List saved answers, the latest first.")
+/** {@code history}. */
+@Command(
+    description = "List, search, show and delete saved answers.",
+    footer = {"  pplx history", "  pplx history --origin mcp -n 5"})
 public class HistoryCommand extends Action {
   @Option(
       names = {"-n", "--limit"},
       paramLabel = "N",
-      description = "How many; 0 for all. Default: 20.")
+      description = "How many, the latest first; 0 for all. Default: 20.")
   int limit = 20;
+
+  @Option(
+      names = "--origin",
+      paramLabel = "ORIGIN",
+      split = ",",
+      description =
+          "Only those from cli, chat, mcp, script or batch; or all. Default: all but batch.")
+  List<String> origins = new ArrayList<>();
 
   @Option(names = "--json", description = "Print JSON.")
   boolean json;
 
-  Predicate<Run> filter() {
-    return _ -> true;
+  /** The words that a run must hold, in lower case. */
+  List<String> words() {
+    return List.of();
+  }
+
+  /** Where the run holds those words. */
+  @Nullable String match(Run run) {
+    return null;
+  }
+
+  void print(Host host, List<Listed> runs) {
+    Columns.print(host, runs.stream().map(Listed::row).toList());
   }
 
   @Override
@@ -46,77 +66,70 @@ public class HistoryCommand extends Action {
     if (limit < 0) {
       throw Failure.usage("--limit cannot be negative.", "Use 0 for all.");
     }
-    List<Map<String, Object>> runs =
-        new Runs(host.home())
-            .recent(damage -> Messages.note(host, damage.getMessage()))
-            .filter(filter())
+    History history = context.history();
+    List<Listed> runs =
+        history
+            .find(wantedOrigins(), words())
             .limit(limit == 0 ? Long.MAX_VALUE : limit + 1L)
-            .map(this::summary)
+            .map(this::listed)
             .toList();
-    List<Map<String, Object>> shown =
-        limit == 0 ? runs : runs.subList(0, Math.min(limit, runs.size()));
+    List<Listed> shown = limit == 0 ? runs : runs.subList(0, Math.min(limit, runs.size()));
     if (json) {
-      context.print(Json.pretty(shown));
+      context.print(Json.pretty(shown.stream().map(Listed::json).toList()));
     } else {
-      Columns.print(host, shown.stream().map(HistoryCommand::row).toList());
+      print(host, shown);
     }
     if (runs.isEmpty() || shown.size() < runs.size()) {
       Messages.aside(
           host,
           runs.isEmpty() ? "No saved answers found." : "There are more; --limit 0 lists all.");
     }
+    if (origins.isEmpty() && history.hasBatchRows()) {
+      Messages.aside(host, "The rows of batches are left out; --origin batch lists them.");
+    }
   }
 
-  private Map<String, Object> summary(Run run) {
-    return Json.object(
-        "id", run.id(),
-        "created_at", run.createdAt().truncatedTo(ChronoUnit.SECONDS),
-        "backend", run.backend(),
-        "mode", run.mode(),
-        "status", run.state(),
-        "question", json ? run.question() : Text.brief(run.question(), 100),
-        "cost_usd", run.answer() == null ? null : run.answer().costUsd());
+  private Set<Run.Origin> wantedOrigins() {
+    if (origins.isEmpty()) {
+      return EnumSet.complementOf(EnumSet.of(Run.Origin.BATCH));
+    }
+    return origins.stream().anyMatch("all"::equalsIgnoreCase)
+        ? EnumSet.allOf(Run.Origin.class)
+        : origins.stream()
+            .map(name -> Names.parse(Run.Origin.class, name, "origin"))
+            .collect(Collectors.toSet());
   }
 
-  private static List<String> row(Map<String, Object> run) {
-    Instant created = (Instant) Objects.requireNonNull(run.get("created_at"));
-    String time =
-        created
-            .atZone(ZoneId.systemDefault())
-            .toLocalDateTime()
-            .truncatedTo(ChronoUnit.MINUTES)
-            .toString()
-            .replace('T', ' ');
-    String state =
-        run.get("status") instanceof Run.State now && now != Run.State.COMPLETED
-            ? "(" + Names.of(now) + ") "
-            : "";
-    return List.of(
-        String.valueOf(run.get("id")),
-        time,
-        String.valueOf(run.get("backend")),
-        state + run.get("question"));
+  private Listed listed(Run run) {
+    return new Listed(
+        run.withoutText(),
+        json ? run.question() : Text.brief(run.question(), 100),
+        run.answer() == null ? null : run.answer().costUsd(),
+        match(run));
   }
 
-  /** {@code history search}. */
-  @Command(description = "List the saved answers that hold all these words, in any letter case.")
-  public static final class Search extends HistoryCommand {
-    @Parameters(
-        paramLabel = "WORDS",
-        arity = "1..*",
-        description = "Looked for in the question and the answer.")
-    List<String> words = new ArrayList<>();
+  /** What a list shows of a run. The answer is left out, so that a long list fits in memory. */
+  record Listed(Run run, String question, @Nullable Double costUsd, @Nullable String match) {
+    Map<String, Object> json() {
+      return Json.with("id", run.id())
+          .with("created_at", run.createdAt().truncatedTo(ChronoUnit.SECONDS))
+          .with("backend", run.backend())
+          .with("origin", run.origin())
+          .with("mode", run.mode())
+          .with("status", run.state())
+          .with("question", question)
+          .with("cost_usd", costUsd)
+          .with("match", match);
+    }
 
-    @Override
-    Predicate<Run> filter() {
-      List<String> wanted =
-          List.of(String.join(" ", words).toLowerCase(Locale.ROOT).strip().split("\\s+"));
-      return run -> {
-        String text =
-            (run.question() + "\n" + (run.answer() == null ? "" : run.answer().text()))
-                .toLowerCase(Locale.ROOT);
-        return wanted.stream().allMatch(text::contains);
-      };
+    List<String> row() {
+      LocalDateTime time = LocalDateTime.ofInstant(run.createdAt(), ZoneId.systemDefault());
+      String state = run.state() == Run.State.COMPLETED ? "" : "(" + Names.of(run.state()) + ") ";
+      return List.of(
+          run.id(),
+          time.truncatedTo(ChronoUnit.MINUTES).toString().replace('T', ' '),
+          run.backend(),
+          state + question);
     }
   }
 }

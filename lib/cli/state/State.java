@@ -12,8 +12,9 @@ public final class State {
         CommandTree.of(
             "history",
             HistoryCommand.class,
-            CommandTree.of("search", HistoryCommand.Search.class),
+            CommandTree.of("search", HistorySearchCommand.class),
             CommandTree.of("show", HistoryShowCommand.class),
+            CommandTree.of("rm", HistoryRemoveCommand.class),
             CommandTree.of("clear", HistoryClearCommand.class)),
         CommandTree.of("usage", UsageCommand.class),
         CommandTree.of(

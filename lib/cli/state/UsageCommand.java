@@ -20,7 +20,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** {@code usage}. */
-@Command(description = "Show the API spend by day, and the subscription's quota left.")
+@Command(
+    description = "Show the API spend by day, and the subscription's quota left.",
+    footer = "  pplx usage")
 public final class UsageCommand extends Action {
   @Option(names = "--json", description = "Print JSON.")
   boolean json;

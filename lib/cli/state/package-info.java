@@ -2,6 +2,8 @@
 //SOURCES ConfigCommand.java
 //SOURCES HistoryClearCommand.java
 //SOURCES HistoryCommand.java
+//SOURCES HistoryRemoveCommand.java
+//SOURCES HistorySearchCommand.java
 //SOURCES HistoryShowCommand.java
 //SOURCES State.java
 //SOURCES UsageCommand.java

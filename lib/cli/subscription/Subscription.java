@@ -7,6 +7,7 @@ import lib.cli.CommandTree;
 import lib.cli.Context;
 import lib.cli.HelpCommand;
 import lib.cli.Program;
+import lib.cli.ResearchQuestionCommand;
 import lib.cli.VersionCommand;
 import lib.cli.chat.ChatCommand;
 import lib.cli.mac.Mac;
@@ -22,7 +23,9 @@ public final class Subscription {
   private Subscription() {}
 
   /** {@code pplx ui}. */
-  @Command(description = "Ask through your subscription only, or chat when there is no question.")
+  @Command(
+      description = "Ask through your subscription only, or chat when there is no question.",
+      footer = "  pplx ui \"what is MCP?\"")
   public static final class UiCommand extends ChatCommand {}
 
   public static Program program() {
@@ -36,6 +39,8 @@ public final class Subscription {
         .with(BackendCommand.all())
         .with(
             List.of(
+                CommandTree.of("chat", ChatCommand.Open.class),
+                CommandTree.of("research", ResearchQuestionCommand.class),
                 CommandTree.of("version", VersionCommand.class),
                 CommandTree.of("help", HelpCommand.class)))
         .tiedTo(Backends.UI);
