@@ -2,10 +2,9 @@ package lib.verify;
 
 import static lib.verify.Figure.charAt;
 
+import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -13,11 +12,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * A figure or a quotation of a claim, which a source either holds or does not.
  *
- * @param written as the claim has it
+ * @param written as the claim has it; for either end of a range, the whole range
  * @param figure null for a quotation
+ * @param slack how far a value may be from the figure, if the claim says that it is rounded
  * @param wordings the ways to write it in words. A source must hold every part of one of them
  */
-record Detail(String written, @Nullable Figure figure, List<List<String>> wordings) {
+record Detail(String written, @Nullable Figure figure, double slack, List<List<String>> wordings) {
   private static final Pattern QUOTATION =
       Pattern.compile(
           "(?<![\\p{L}\\p{N}])(?:\"([^\"]{1,600}+)\"|‘([^‘]{1,600}?)’(?!\\p{L}))"
@@ -27,6 +27,11 @@ record Detail(String written, @Nullable Figure figure, List<List<String>> wordin
   /** The digits of H2O, Q3 and COVID-19 are part of a name, but not those of USD5 and v2. */
   private static final Pattern NAME =
       Pattern.compile("(?:[A-Za-z](?<!\\b(?:v|USD|EUR|GBP|CHF|Rs))|[A-Z]{2}[-‑])\\z");
+
+  private static final Pattern HEDGE =
+      Pattern.compile(
+          "(?i)(?:\\b(?:about|around|roughly|approximately|nearly|almost) |[~≈] ?)(?:[a-z]{2,3}"
+              + " ?)?\\p{Sc}?\\z");
 
   /** Pages write the month of a date as a word. */
   private static final Pattern MONTH = Pattern.compile("(?<=\\d{4}-)\\d\\d-\\d\\d");
@@ -39,18 +44,27 @@ record Detail(String written, @Nullable Figure figure, List<List<String>> wordin
   private static final List<String> TENS =
       List.of("twenty thirty forty fifty sixty seventy eighty ninety".split(" "));
 
-  /** Those of a sentence that has no markers left, each once. */
+  /** Those of a sentence that has no markers left. */
   static List<Detail> in(String sentence) {
-    Map<String, Detail> details = new LinkedHashMap<>();
+    List<Detail> details = new ArrayList<>();
     Matcher name = NAME.matcher(sentence);
     Matcher month = MONTH.matcher(sentence).useTransparentBounds(true);
-    for (Figure figure : Figure.in(sentence)) {
+    Matcher hedge = HEDGE.matcher(sentence);
+    List<Figure> figures = Figure.in(sentence);
+    for (int i = 0; i < figures.size(); i++) {
+      Figure figure = figures.get(i);
       int start = figure.start();
       if (!name.region(Math.max(0, start - 4), start).find()
           && !month.region(start, sentence.length()).lookingAt()) {
-        boolean money = Character.getType(charAt(sentence, start - 1)) == Character.CURRENCY_SYMBOL;
-        String written = sentence.substring(money ? start - 1 : start, figure.end());
-        details.putIfAbsent(written, new Detail(written, figure, spelled(figure, written)));
+        String own = sentence.substring(start, figure.end());
+        boolean rounded =
+            !own.matches("\\d{4}") && hedge.region(Math.max(0, start - 24), start).find();
+        details.add(
+            new Detail(
+                written(sentence, figures, i),
+                figure,
+                rounded ? slack(figure) : 0,
+                spelled(figure, own)));
       }
     }
     for (Matcher quotation = QUOTATION.matcher(sentence); quotation.find(); ) {
@@ -59,10 +73,40 @@ record Detail(String written, @Nullable Figure figure, List<List<String>> wordin
           OMISSION.splitAsStream(inner).map(Words::only).filter(part -> !part.isBlank()).toList();
       // One word in quotation marks is a term, not something that a source said.
       if (Words.only(inner).strip().contains(" ")) {
-        details.putIfAbsent(inner, new Detail(quotation.group(), null, List.of(parts)));
+        details.add(new Detail(quotation.group(), null, 0, List.of(parts)));
       }
     }
-    return List.copyOf(details.values());
+    return details;
+  }
+
+  /** The figure with its currency sign, and with those that a dash joins it to, as in a date. */
+  private static String written(String sentence, List<Figure> figures, int index) {
+    int first = index;
+    int last = index;
+    while (first > Math.max(0, index - 2) && isJoined(sentence, figures, first - 1)) {
+      first--;
+    }
+    while (last < Math.min(figures.size() - 1, index + 2) && isJoined(sentence, figures, last)) {
+      last++;
+    }
+    int start = figures.get(first).start();
+    boolean money = Character.getType(charAt(sentence, start - 1)) == Character.CURRENCY_SYMBOL;
+    return sentence.substring(money ? start - 1 : start, figures.get(last).end());
+  }
+
+  private static boolean isJoined(String sentence, List<Figure> figures, int toNext) {
+    int end = figures.get(toNext).end();
+    return figures.get(toNext + 1).start() == end + 1 && "-–/:".indexOf(sentence.charAt(end)) >= 0;
+  }
+
+  /** Half of its last digit that counts, where at least two count: 500 for 485,000. */
+  private static double slack(Figure figure) {
+    double amount = Figure.amount(figure.values().getFirst());
+    if (!(amount > 0)) {
+      return 0;
+    }
+    BigDecimal digits = BigDecimal.valueOf(amount).stripTrailingZeros();
+    return digits.ulp().doubleValue() / (digits.precision() == 1 ? 20 : 2);
   }
 
   /** A whole number below 100 in English words, with its unit. */

@@ -200,12 +200,19 @@ record Figure(int start, int end, List<String> values, List<String> bare) {
   private static List<String> scaled(List<String> values, int power) {
     List<String> scaled = new ArrayList<>();
     for (String value : values) {
-      boolean number =
-          value.indexOf('.') == value.lastIndexOf('.')
-              && value.chars().allMatch(c -> c == '.' || Character.isDigit(c));
+      boolean number = !Double.isNaN(amount(value));
       scaled.add(power == PERCENT ? value + "%" : number ? decimal(value, power) : value);
     }
     return scaled;
+  }
+
+  /** One of the values as a number; NaN for a version or a list. */
+  static double amount(String value) {
+    String digits = value.endsWith("%") ? value.substring(0, value.length() - 1) : value;
+    boolean number =
+        digits.indexOf('.') == digits.lastIndexOf('.')
+            && digits.chars().allMatch(c -> c == '.' || Character.isDigit(c));
+    return number ? Double.parseDouble(digits) : Double.NaN;
   }
 
   private static String decimal(String digits, int power) {

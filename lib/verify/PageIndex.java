@@ -7,7 +7,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One source's text, read once for the words and figures of all the claims that cite it. */
@@ -17,6 +20,7 @@ final class PageIndex {
 
   private final String text;
   private final int[] passageEnds;
+  private final List<Figure> figures;
 
   /** For each word and value of the claims, the passages that have it. */
   private final Map<Integer, BitSet> byWord = new HashMap<>();
@@ -24,6 +28,10 @@ final class PageIndex {
   private final Map<String, BitSet> byValue = new HashMap<>();
   private final Set<String> inTables = new HashSet<>();
   private final Map<String, Boolean> phrases = new HashMap<>();
+
+  /** Every percentage, and every other amount. Made when a rounded figure first needs it. */
+  private final Map<Boolean, NavigableSet<Double>> amounts = new HashMap<>();
+
   private @Nullable String words;
 
   PageIndex(String markdown, List<Claim> claims) {
@@ -34,9 +42,8 @@ final class PageIndex {
       values(claim).forEach(value -> byValue.putIfAbsent(value, new BitSet()));
     }
     Words.stems(text, (hash, at) -> note(byWord.get(hash), at));
-    if (!byValue.isEmpty()) {
-      Figure.in(text).forEach(this::add);
-    }
+    figures = byValue.isEmpty() ? List.of() : Figure.in(text);
+    figures.forEach(this::add);
   }
 
   private void add(Figure figure) {
@@ -104,10 +111,25 @@ final class PageIndex {
     if (figure != null
         && (figure.values().stream()
                 .anyMatch(value -> !byValue.getOrDefault(value, new BitSet()).isEmpty())
-            || (figure.bare().stream().anyMatch(inTables::contains) && namesUnitOf(figure)))) {
+            || (figure.bare().stream().anyMatch(inTables::contains) && namesUnitOf(figure))
+            || (detail.slack() > 0 && roundsTo(figure.values().getFirst(), detail.slack())))) {
       return true;
     }
     return detail.wordings().stream().anyMatch(parts -> parts.stream().allMatch(this::says));
+  }
+
+  private boolean roundsTo(String wanted, double slack) {
+    double amount = Figure.amount(wanted);
+    NavigableSet<Double> known =
+        amounts.computeIfAbsent(
+            wanted.endsWith("%"),
+            percent ->
+                figures.stream()
+                    .flatMap(figure -> figure.values().stream())
+                    .filter(value -> value.endsWith("%") == percent)
+                    .map(Figure::amount)
+                    .collect(Collectors.toCollection(TreeSet::new)));
+    return !known.subSet(amount - slack, amount + slack).isEmpty();
   }
 
   /** A bare number in a cell may take its unit from the heading, if the page has that unit. */
@@ -117,8 +139,7 @@ final class PageIndex {
       return says(" percent ") || phrases.computeIfAbsent("%", text::contains);
     }
     long scale =
-        Math.round(
-            Math.log10(Double.parseDouble(value) / Double.parseDouble(figure.bare().getFirst())));
+        Math.round(Math.log10(Figure.amount(value) / Figure.amount(figure.bare().getFirst())));
     return says(
         scale == 3 ? " thousand" : scale == 6 ? " million" : scale == 9 ? " billion" : " trillion");
   }

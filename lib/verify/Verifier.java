@@ -34,7 +34,7 @@ public final class Verifier {
     final Claim claim;
     final List<Citation> sources;
     final Map<String, Evidence> evidence = new HashMap<>();
-    final Set<String> held = new HashSet<>();
+    final Set<Detail> held = new HashSet<>();
     final Set<String> onceHeld = new HashSet<>();
     boolean anyReadable;
 
@@ -141,8 +141,8 @@ public final class Verifier {
       // The excerpt of a page that failed can bear a figure out, but cannot speak against it.
       tally.anyReadable |= status != Status.UNREACHABLE && problem.isEmpty();
       for (Detail detail : tally.claim.details()) {
-        if (tally.held.contains(detail.written()) || index.holds(detail)) {
-          tally.held.add(detail.written());
+        if (tally.held.contains(detail) || index.holds(detail)) {
+          tally.held.add(detail);
         } else if (excerpt.holds(detail)) {
           tally.onceHeld.add(detail.written());
         }
@@ -167,8 +167,9 @@ public final class Verifier {
     }
     List<String> missing =
         tally.claim.details().stream()
+            .filter(detail -> tally.anyReadable && !tally.held.contains(detail))
             .map(Detail::written)
-            .filter(written -> tally.anyReadable && !tally.held.contains(written))
+            .distinct()
             .toList();
     return new Finding(tally.claim.text(), sources, missing, tally.anyReadable);
   }

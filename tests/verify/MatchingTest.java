@@ -52,6 +52,10 @@ class MatchingTest {
           12%; twelve percent
           12.50%; 12.5 pct
           0.5; .5
+          around 485,000; 484,630
+          about US$1.2 million; 1,230,000
+          roughly 22%; 21.7 percent
+          1.2 million; 1.2  million
           9–10%; between 9 and 10 percent
           9%; 9 to 10%
           2020–21; 2020-2021
@@ -95,12 +99,20 @@ class MatchingTest {
           12%; | People | 12 |
           12; 12%
           22%; 21.7%
+          9–10%; 9 to 12%
           3.15.2; 3.15.1
           "go hard, go early"; go early, go hard
           “the cat sat”; the cat satisfied
           """)
   void sourceWithSomethingElseDoesNot(String claim, String source) {
     assertEquals(List.of(claim), missing(claim, source));
+  }
+
+  @Test
+  void roundedFigureStillMissesWhatDoesNotRoundToIt() {
+    assertEquals(
+        List.of("410", "500", "22%", "2020"),
+        missing("about 410, about 500, about 22% and around 2020", "416, 540, 22.1 and 2019"));
   }
 
   @Test
