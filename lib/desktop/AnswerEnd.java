@@ -43,6 +43,8 @@ final class AnswerEnd {
     if (treeNow.equals(tree) && signNow == sign) {
       return false;
     }
+    // A control that comes back after it has gone does not mark the end.
+    doubted |= sign == Sign.GONE && signNow != Sign.GONE;
     tree = treeNow;
     sign = signNow;
     restart();
@@ -107,7 +109,7 @@ final class AnswerEnd {
 
   /** Waits for the next look: briefly while the answer changes, and longer through a silence. */
   void pause(StopSignal stop) {
-    Duration poll = timeouts.step().dividedBy(isStillFor(timeouts.step()) ? 10 : 50);
+    Duration poll = timeouts.step().dividedBy(isStillFor(timeouts.step().dividedBy(4)) ? 10 : 50);
     Deadline copy = nextCopy();
     if (copy.passed()) {
       ticker.pause(poll, stop);

@@ -2,7 +2,6 @@ package lib.desktop;
 
 import java.time.Duration;
 import lib.core.Failure;
-import lib.core.Reason;
 
 /** The failures that more than one part of the driver can meet. */
 final class AppFailures {
@@ -22,12 +21,12 @@ final class AppFailures {
   static Failure quotaUsed(String detail) {
     return Failure.failed(
         "The subscription's quota is used up. " + detail,
-        "Wait until it is renewed, or use --backend api.");
+        "Wait until it is renewed, or use the api backend.");
   }
 
   /** An option that the app lacks. This is no usage error, so a fallback may take over. */
   static Failure cannot(String cause) {
-    return Failure.setup(cause, "Leave the option out, or use --backend web or api.");
+    return Failure.setup(cause, "Leave the option out, or use the web or api backend.");
   }
 
   static Failure notOnScreen() {
@@ -50,10 +49,7 @@ final class AppFailures {
 
   static Failure silent(Duration limit) {
     return Failure.network(
-            "The app has shown nothing new for "
-                + limit.toSeconds()
-                + " s, and no finished answer.",
-            "Look at the app. If the answer is there, report this with the output of `pplx dump`.")
-        .because(Reason.TIMED_OUT);
+        "The app has shown nothing new for " + limit.toSeconds() + " s, and no finished answer.",
+        "Look at the app. If the answer is there, report this with the output of `pplx dump`.");
   }
 }

@@ -6,9 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import lib.core.Citation;
-import lib.core.Sources;
-import lib.core.Text;
+import lib.desktop.RunFingerprint.Fact;
 import lib.mac.Element;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +24,7 @@ final class CurrentAnswerReader {
   private final Set<String> paragraphs = new HashSet<>();
   private final BusyControl busy;
   private final AnswerEnd end;
+  private final SourcesPanel panel;
   private @Nullable Set<String> textsBefore;
   private String lastText = "";
   private BusyControl.Sign lastSign = BusyControl.Sign.NONE;
@@ -43,6 +42,7 @@ final class CurrentAnswerReader {
     timeouts = session.timeouts;
     busy = new BusyControl(session.labels);
     end = session.watchForEnd(fingerprint.mode());
+    panel = new SourcesPanel(session, this::find, this::isShown);
   }
 
   /** A question may be drawn without its markup, cut short, or as one text for each line. */
@@ -50,14 +50,13 @@ final class CurrentAnswerReader {
     String start = TextOverlap.letters(shown);
     return (!start.isEmpty() && (start.equals(question) || start.equals(firstLine)))
         || (start.length() >= PARAGRAPH && question.startsWith(start))
-        || fingerprint.matches(RunFingerprint.Fact.QUESTION, shown)
-        || fingerprint.matches(RunFingerprint.Fact.SHOWN, shown);
+        || fingerprint.matches(Fact.QUESTION, shown)
+        || fingerprint.matches(Fact.SHOWN, shown);
   }
 
   /** Notes what is on screen just before the question goes out, none of which can be its answer. */
   void sendsFrom(ScreenContents screen) {
-    fingerprint.set(
-        RunFingerprint.Fact.REPEATS, "" + ShownTurn.timesAnswered(screen, this::isQuestion));
+    fingerprint.set(Fact.REPEATS, "" + ShownTurn.timesAnswered(screen, this::isQuestion));
     buttonsBefore = buttons(screen);
     ignoreButtons(screen);
     textsBefore = screen.elements.stream().map(ScreenContents::words).collect(Collectors.toSet());
@@ -89,9 +88,7 @@ final class CurrentAnswerReader {
    * any text counts as new if the answer's digest is there to check it.
    */
   private boolean isNew(String text) {
-    return textsBefore == null
-        ? fingerprint.has(RunFingerprint.Fact.ANSWER)
-        : !textsBefore.contains(text);
+    return textsBefore == null ? fingerprint.has(Fact.ANSWER) : !textsBefore.contains(text);
   }
 
   Optional<ShownTurn> find(ScreenContents screen) {
@@ -103,8 +100,8 @@ final class CurrentAnswerReader {
   boolean isShown(ScreenContents screen) {
     return find(screen)
         .filter(e ->
-            !fingerprint.has(RunFingerprint.Fact.ANSWER)
-                || fingerprint.matches(RunFingerprint.Fact.ANSWER, ending(e))
+            !fingerprint.has(Fact.ANSWER)
+                || fingerprint.matches(Fact.ANSWER, ending(e))
                 || fingerprint.matchesEnding(e.text()))
         .isPresent();
   }
@@ -121,11 +118,13 @@ final class CurrentAnswerReader {
       if (due && end.isCopyDue() && now != null && isOffered(now)) {
         Optional<ClipboardAnswer> answer = read(now);
         if (answer.isPresent()) {
-          fingerprint.record(RunFingerprint.Fact.ANSWER, ending(now));
+          fingerprint.record(Fact.ANSWER, ending(now));
           // The tree may still lack the end of the answer, and will look different once it has it.
           fingerprint.recordEnding(answer.get().text());
           session.found(fingerprint);
-          return withSources(answer.get());
+          return answer.get().sources().isEmpty()
+              ? new ClipboardAnswer(answer.get().text(), panel.read())
+              : answer.get();
         }
       }
       end.pause(session.stop);
@@ -169,8 +168,8 @@ final class CurrentAnswerReader {
       return found;
     }
     ShownTurn turn = found.get();
-    if (!seen && !fingerprint.matches(RunFingerprint.Fact.QUESTION, turn.asked())) {
-      fingerprint.record(RunFingerprint.Fact.SHOWN, turn.asked());
+    if (!seen && !fingerprint.matches(Fact.QUESTION, turn.asked())) {
+      fingerprint.record(Fact.SHOWN, turn.asked());
       session.found(fingerprint);
     }
     seen = true;
@@ -180,7 +179,10 @@ final class CurrentAnswerReader {
       report(screen, turn);
     }
     if ((end.isBusy() || !isOffered(turn)) && end.isStillFor(timeouts.step())) {
-      screen.throwComplaint(turn.parts());
+      // An answer can pause after words that sound like a complaint.
+      if (!end.isBusy() && end.isStillFor(timeouts.still())) {
+        screen.throwComplaint(turn.parts());
+      }
       screen.popup().ifPresent(popup -> screen.throwComplaint(popup.flatten(_ -> false)));
       // The button may exist only while the end of the answer is in view.
       screen.scroll(true);
@@ -225,6 +227,9 @@ final class CurrentAnswerReader {
     ClipboardAnswer copied =
         isAnother(first, shown) && shown.copies().size() > 1 ? copy(shown, 1) : first;
     if (!end.confirms(copied)) {
+      if (!isAnother(copied, shown) && copied.text().length() >= shown.text().length()) {
+        session.events.preview(copied.text());
+      }
       return Optional.empty();
     }
     boolean lastTry = !end.trustsControl();
@@ -235,8 +240,10 @@ final class CurrentAnswerReader {
     // A code block's button copies only the code, and a lingering one copies another thread.
     boolean whole =
         !copied.sources().isEmpty()
-            || TextOverlap.share(text, copied.text()) >= (lastTry ? 0.6 : 0.9);
-    if (whole && TextOverlap.same(copied.text(), text) && (lastTry || startsAlike(copied, shown))) {
+            || (lastTry
+                ? TextOverlap.share(text, copied.text()) >= 0.6
+                : isPlainlyWhole(copied, shown));
+    if (whole && TextOverlap.same(copied.text(), text)) {
       if (shown.rest().stream()
           .anyMatch(
               more -> more.length() >= PARAGRAPH && TextOverlap.share(more, copied.text()) < 0.6)) {
@@ -258,59 +265,13 @@ final class CurrentAnswerReader {
         session.offScreen(Stream.concat(shown.body().stream(), shown.rest().stream()).toList()));
   }
 
-  private static boolean startsAlike(ClipboardAnswer copied, ShownTurn shown) {
-    return !copied.sources().isEmpty()
-        || TextOverlap.share(shown.body().getFirst(), copied.text()) >= 0.6;
-  }
-
-  /** Where the copy lists no sources but the app has some, tries its panel for their links. */
-  private ClipboardAnswer withSources(ClipboardAnswer answer) {
-    if (!answer.sources().isEmpty()) {
-      return answer;
-    }
-    List<Citation> links = List.of();
-    try {
-      List<Citation> before = window.read(CurrentAnswerReader::links);
-      if (!window.read(screen -> AppWindow.pressed(part(screen, Label.CITATIONS)))) {
-        return answer;
-      }
-      session.afterwards("view", this::closeSources);
-      links =
-          window
-              .await(
-                  timeouts.step(),
-                  screen ->
-                      Optional.of(links(screen).stream().filter(l -> !before.contains(l)).toList())
-                          .filter(found -> !found.isEmpty()))
-              .orElse(links);
-    } catch (RuntimeException e) {
-      // The answer is in hand, and the note below tells what it lacks.
-    }
-    session.notes.add(
-        links.isEmpty()
-            ? "pplx could not read this answer's sources. See them in the app."
-            : "The sources come from the app's panel, which does not say which claim each"
-                + " supports.");
-    return new ClipboardAnswer(answer.text(), links);
-  }
-
-  private Optional<Element> part(ScreenContents screen, Label button) {
-    return find(screen)
-        .flatMap(e -> e.parts().stream().filter(p -> screen.isButton(p, button)).findFirst());
-  }
-
-  /** The panel may be a popup, or a tab that has taken the answer's place. */
-  private boolean closeSources() {
-    return window.closePopup()
-        && (window.read(this::isShown)
-            || (window.press(s -> part(s, Label.ANSWER_HEADING)) && window.until(this::isShown)));
-  }
-
-  private static List<Citation> links(ScreenContents screen) {
-    return screen.all(e -> ClipboardAnswer.isUrl(e.get(Element.Attribute.URL))).stream()
-        .map(e ->
-            new Citation(
-                Sources.NO_ID, Text.oneLine(ScreenContents.words(e)), e.get(Element.Attribute.URL)))
-        .toList();
+  /**
+   * Whether a copy that lists no sources can be taken after the short wait. A tree that lags may
+   * show a code block and nothing else, so it must also have the answer's Sources button.
+   */
+  private boolean isPlainlyWhole(ClipboardAnswer copied, ShownTurn shown) {
+    return window.read(screen -> panel.button(screen, Label.CITATIONS).isPresent())
+        && TextOverlap.share(shown.text(), copied.text()) >= 0.9
+        && TextOverlap.share(shown.body().getFirst(), copied.text()) >= 0.6;
   }
 }

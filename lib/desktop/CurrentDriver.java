@@ -10,6 +10,7 @@ import lib.core.Failure;
 import lib.core.Mode;
 import lib.core.Question;
 import lib.core.Text;
+import lib.desktop.RunFingerprint.Fact;
 import lib.mac.Element;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +44,7 @@ final class CurrentDriver implements AppDriver {
     }
     settings.chooseMode(question.mode());
     if (question.model() != null) {
-      fingerprint.set(RunFingerprint.Fact.MODEL, settings.chooseModel(question.model()));
+      fingerprint.set(Fact.MODEL, settings.chooseModel(question.model()));
     }
     new SourceMenu(session).apply(question, fingerprint, earlier != null);
     session.afterwards("unsent text", () -> session.isUnderWay() || write(""));
@@ -137,7 +138,7 @@ final class CurrentDriver implements AppDriver {
 
   /** Makes sure that the run's thread is open, by its title in the sidebar if need be. */
   private void reopen(RunFingerprint fingerprint) {
-    boolean answered = fingerprint.has(RunFingerprint.Fact.ANSWER);
+    boolean answered = fingerprint.has(Fact.ANSWER);
     Predicate<ScreenContents> isOpen = new CurrentAnswerReader(session, fingerprint, "")::isShown;
     if (answered && window.read(isOpen::test)) {
       return;
@@ -175,8 +176,7 @@ final class CurrentDriver implements AppDriver {
         sidebar == null
             ? List.of()
             : sidebar.flatten(_ -> false).stream()
-                .filter(
-                    e -> fingerprint.matches(RunFingerprint.Fact.TITLE, ScreenContents.words(e)))
+                .filter(e -> fingerprint.matches(Fact.TITLE, ScreenContents.words(e)))
                 .toList();
     return found.stream().filter(e -> found.stream().filter(e::holds).count() == 1).toList();
   }
@@ -236,16 +236,11 @@ final class CurrentDriver implements AppDriver {
       throw CurrentSettings.spendsCredits();
     }
     String model = CurrentSettings.model(screen);
-    if (fingerprint.has(RunFingerprint.Fact.MODEL)
-        && !fingerprint.get(RunFingerprint.Fact.MODEL).equals(model)) {
+    if (fingerprint.has(Fact.MODEL) && !fingerprint.get(Fact.MODEL).equals(model)) {
       throw AppFailures.cannot(
-          "The app went back from "
-              + fingerprint.get(RunFingerprint.Fact.MODEL)
-              + " to "
-              + model
-              + ".");
+          "The app went back from " + fingerprint.get(Fact.MODEL) + " to " + model + ".");
     }
-    fingerprint.set(RunFingerprint.Fact.MODEL, model);
+    fingerprint.set(Fact.MODEL, model);
     expected.sendsFrom(screen);
     session.stop.check();
     session.sending(fingerprint);

@@ -7,6 +7,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lib.core.Failure;
 import lib.core.Mode;
+import lib.desktop.RunFingerprint.Fact;
 import lib.mac.Element;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +46,7 @@ final class LegacyAnswerReader {
 
   /** Refuses unless the thread on screen ends with that run's answer. */
   void follow(RunFingerprint run) {
-    if (!run.has(RunFingerprint.Fact.ANSWER) || !isAtEnd(run, copyEnd())) {
+    if (!run.has(Fact.ANSWER) || !isAtEnd(run, copyEnd())) {
       throw AppFailures.notOnScreen();
     }
     earlier = run;
@@ -53,7 +54,7 @@ final class LegacyAnswerReader {
   }
 
   ClipboardAnswer collect() {
-    if (fingerprint.has(RunFingerprint.Fact.ANSWER)) {
+    if (fingerprint.has(Fact.ANSWER)) {
       ClipboardAnswer copied = copyEnd();
       if (isAtEnd(fingerprint, copied)) {
         return session.sparedClipboard() ? offScreen() : copied;
@@ -78,9 +79,9 @@ final class LegacyAnswerReader {
 
   /** An answer that was read off the screen is known by its ending alone. */
   private static boolean isAnswerOf(RunFingerprint run, ClipboardAnswer copied) {
-    return run.get(RunFingerprint.Fact.ANSWER).equals(NOT_COPIED)
+    return run.get(Fact.ANSWER).equals(NOT_COPIED)
         ? run.matchesEnding(copied.text())
-        : run.matches(RunFingerprint.Fact.ANSWER, copied.text());
+        : run.matches(Fact.ANSWER, copied.text());
   }
 
   ClipboardAnswer await() {
@@ -119,7 +120,8 @@ final class LegacyAnswerReader {
     if (!now.busy() && end.isStillFor(timeouts.step())) {
       window.lookHarder();
       window.read(screen -> {
-        if (!screen.has(Label.COPY)) {
+        // An answer can pause after words that sound like a complaint.
+        if (!screen.has(Label.COPY) && end.isStillFor(timeouts.still())) {
           screen.throwComplaint(screen.elements);
         }
         return true;
@@ -134,7 +136,7 @@ final class LegacyAnswerReader {
   /** Copies the answer. Empty if it is too early to tell whether that is all of it. */
   private Optional<ClipboardAnswer> read(PageView shown) {
     // In a longer thread, a button that is in view may be that of an earlier answer.
-    boolean alone = !fingerprint.has(RunFingerprint.Fact.FOLLOWS);
+    boolean alone = !fingerprint.has(Fact.FOLLOWS);
     page(true, view -> view.busy() || (alone && view.copy()));
     PageView bottom = look();
     track(bottom);
@@ -179,9 +181,9 @@ final class LegacyAnswerReader {
       session.notes.add("This is word for word the previous answer. Check the thread in the app.");
     }
     if (wasCopied) {
-      fingerprint.record(RunFingerprint.Fact.ANSWER, copied.text());
+      fingerprint.record(Fact.ANSWER, copied.text());
     } else {
-      fingerprint.set(RunFingerprint.Fact.ANSWER, NOT_COPIED);
+      fingerprint.set(Fact.ANSWER, NOT_COPIED);
     }
     fingerprint.recordEnding(copied.text());
     session.found(fingerprint);
@@ -241,13 +243,12 @@ final class LegacyAnswerReader {
     String text =
         screen.all(e -> e.is(ScreenContents.TEXT_AREA)).stream()
             .map(Element::value)
-            .filter(value ->
-                !value.isBlank() && !fingerprint.matches(RunFingerprint.Fact.QUESTION, value))
+            .filter(value -> !value.isBlank() && !fingerprint.matches(Fact.QUESTION, value))
             .collect(Collectors.joining("\n"));
     boolean asked =
         !screen
             .all(e ->
-                fingerprint.matches(RunFingerprint.Fact.QUESTION, ScreenContents.words(e))
+                fingerprint.matches(Fact.QUESTION, ScreenContents.words(e))
                     && !e.is(ScreenContents.BUTTON))
             .isEmpty();
     PageView view =

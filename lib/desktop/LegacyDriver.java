@@ -11,6 +11,7 @@ import lib.core.Choice;
 import lib.core.Failure;
 import lib.core.Mode;
 import lib.core.Question;
+import lib.desktop.RunFingerprint.Fact;
 import org.jspecify.annotations.Nullable;
 
 /** The legacy app: a question goes in by URL, and only what is in view is in the tree. */
@@ -40,8 +41,7 @@ final class LegacyDriver implements AppDriver {
       answer.follow(earlier);
     }
     fingerprint.set(
-        RunFingerprint.Fact.MODEL,
-        question.model() == null ? models.selected() : models.choose(question.model()));
+        Fact.MODEL, question.model() == null ? models.selected() : models.choose(question.model()));
     new SourceMenu(session).apply(question, fingerprint, earlier != null);
     session.stop.check();
     session.sending(fingerprint);
@@ -91,7 +91,7 @@ final class LegacyDriver implements AppDriver {
       throw Failure.setup(
           "The question is too long for the legacy app, which takes it as a URL of 100,000"
               + " characters at most.",
-          "Shorten it, or use --backend web or api.");
+          "Shorten it, or use the web or api backend.");
     }
     return url;
   }

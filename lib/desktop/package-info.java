@@ -26,6 +26,7 @@
 //SOURCES ScreenContents.java
 //SOURCES ShownTurn.java
 //SOURCES SourceMenu.java
+//SOURCES SourcesPanel.java
 //SOURCES TextOverlap.java
 //SOURCES TreeDump.java
 //SOURCES WindowLock.java

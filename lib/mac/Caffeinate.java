@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Set;
@@ -91,8 +92,7 @@ public final class Caffeinate {
   public void install() {
     try {
       Disk.write(file(), PLIST);
-      Files.setPosixFilePermissions(
-          file(), java.nio.file.attribute.PosixFilePermissions.fromString("rw-r--r--"));
+      Files.setPosixFilePermissions(file(), PosixFilePermissions.fromString("rw-r--r--"));
     } catch (IOException e) {
       throw cannot("write", e);
     }

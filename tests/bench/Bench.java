@@ -64,7 +64,7 @@ public final class Bench {
         new Subscriptions(bench).web();
       }
       if (wanted.test("desktop")) {
-        new Subscriptions(bench).desktop();
+        new MacApps(bench).run();
       }
     } finally {
       new Child(new ProcessBuilder("rm", "-rf", bench.scratch.toString())).finish();

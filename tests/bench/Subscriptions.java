@@ -1,16 +1,10 @@
 package tests.bench;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.time.Duration;
-import java.util.List;
 import java.util.stream.IntStream;
-import lib.core.Events;
-import lib.core.Question;
-import lib.core.StopSignal;
 import lib.host.Json;
-import tests.desktop.StandInApp;
 import tests.mcp.RawClient;
 import tests.web.Rig;
 import tests.web.Script;
@@ -71,43 +65,5 @@ final class Subscriptions {
         "Web, a cold question, start to exit", "web cold", "PlexCode's sleeps", "plexcode cold");
     table.row("Web, a warm question over MCP", "web warm", "PlexCode's sleeps", "plexcode warm");
     table.row("Web, three slow questions at once", "web three", "one", "web one");
-  }
-
-  /** In this JVM, where the stand-in can tell when it wrote its last word. */
-  void desktop() throws Exception {
-    for (var name : List.of("current", "legacy")) {
-      try (var app =
-              name.equals("current")
-                  ? StandInApp.current(bench.sandbox())
-                  : StandInApp.legacy(bench.sandbox());
-          var backend = app.backend()) {
-        app.elements = 500;
-        app.callDelay = Duration.ofMillis(1);
-        for (int round = 0; round <= 2 * ROUNDS; round++) {
-          var slow = round > ROUNDS;
-          var text = "Answer " + round + " is written word by word, and ends with a source.[1]";
-          var question = Question.of("question " + round);
-          app.wordDelay = Duration.ofMillis(slow ? 150 : 0);
-          app.willAnswer(text, List.of("https://example.org/a"));
-          long start = System.nanoTime();
-          assertEquals(text, backend.ask(question, Events.NONE, new StopSignal()).text());
-          table.add(
-              round == 0 ? "unused" : name + (slow ? " slow" : " ready"),
-              Table.since(slow ? app.turns.getLast().lastWordAt() : start));
-        }
-      }
-      table.add("pplx-cli ready", 5900);
-      table.add("pplx-cli slow", 3100);
-      table.row(
-          "The " + name + " Mac app, a warm question",
-          name + " ready",
-          "pplx-cli's sleeps",
-          "pplx-cli ready");
-      table.row(
-          "The same, from a slow answer's last word",
-          name + " slow",
-          "pplx-cli's sleeps",
-          "pplx-cli slow");
-    }
   }
 }

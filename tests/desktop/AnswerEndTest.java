@@ -152,6 +152,7 @@ class AnswerEndTest {
   @ValueSource(strings = {"current", "legacy"})
   void withoutABusyControlTheTextIsPreviewedDuringTheWait(String which) throws IOException {
     play(which, "");
+    app.faults.add(Fault.NO_HEADING);
     assertEquals(6, comesWhole().toSeconds());
     assertTrue(previews.getLast().contains("So cook for longer."), previews::toString);
   }
@@ -164,6 +165,35 @@ class AnswerEndTest {
     app.faults.add(Fault.BUSY_CONTROL_GOES_EARLY);
     app.pauses.put(9, PAUSE);
     comesWhole();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"current,square", "legacy,checkbox"})
+  void controlThatComesBackIsNotBelievedAgain(String which, String busyLabel) throws IOException {
+    play(which, busyLabel);
+    app.wordDelay = Duration.ofMillis(200);
+    app.faults.add(Fault.BUSY_CONTROL_FLICKERS);
+    app.pauses.put(9, PAUSE);
+    comesWhole();
+  }
+
+  @Test
+  void codeBlockInALaggingTreeIsNotTheWholeAnswer() throws IOException {
+    play("current", "stop.fill");
+    app.faults.clear();
+    app.faults.add(Fault.COPY_LAGS_WITH_THE_TREE);
+    app.treeLag = Duration.ofSeconds(4);
+    app.pauses.put(3, Duration.ofSeconds(3));
+    comesWhole(CODE.substring(CODE.indexOf("```")), Question.builder("how?"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"current", "legacy"})
+  void pauseAfterWordsThatSoundLikeAnErrorIsNoFailure(String which) throws IOException {
+    play(which, "");
+    app.faults.clear();
+    app.pauses.put(3, PAUSE);
+    comesWhole("Something went wrong in 1986.[1]", Question.builder("what happened?"));
   }
 
   @Test

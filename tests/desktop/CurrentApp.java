@@ -153,7 +153,9 @@ public final class CurrentApp extends StandInApp {
     if (!turn.isDone() && has(Fault.OLD_COPY_BUTTON_BELOW)) {
       parts.add(old);
     }
-    if (turn.isDone() || has(Fault.COPY_BEFORE_LAST_WORD)) {
+    boolean ended =
+        has(Fault.COPY_LAGS_WITH_THE_TREE) ? turn.shown().equals(turn.text) : turn.isDone();
+    if (ended || has(Fault.COPY_BEFORE_LAST_WORD)) {
       if (!turn.urls.isEmpty()) {
         parts.add(button(key + "sources", "Sources", () -> menu = "citations"));
       }

@@ -128,6 +128,15 @@ class ProcessTest {
     assertEquals(AppContract.USERS_CLIPBOARD, app.clipboard.content());
   }
 
+  @Test
+  void controlCEndsTheWaitForAClipboardOwnerThatNeverAnswers() throws Exception {
+    app.clipboard.unanswered = "public.rtf";
+    try (var child = sandbox.start("a question")) {
+      Await.until("the flavour is read", () -> app.clipboard.flavoursRead.contains("public.rtf"));
+      child.signal("INT").finish().expect(130);
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void clipboardLostToAKillComesBackUnlessTheUserHasCopiedSince(boolean copiedSince) {

@@ -41,6 +41,10 @@ public abstract class StandInApp extends StandInMac {
     COPY_GIVES_OLD_ANSWER,
     COPY_WITHOUT_SOURCES,
     COPY_BEFORE_LAST_WORD,
+    /** The buttons below an answer reach the tree only with its last word. */
+    COPY_LAGS_WITH_THE_TREE,
+    /** The busy control is missing at the second word, and during pauses. */
+    BUSY_CONTROL_FLICKERS,
     /** The busy control goes after two words, while the answer is still being written. */
     BUSY_CONTROL_GOES_EARLY,
     /** A thread has a button by the composer that the home page lacks. */
@@ -126,6 +130,8 @@ public abstract class StandInApp extends StandInMac {
       return !busyLabel.isEmpty()
           && !isDone()
           && !stopped
+          && !(has(Fault.BUSY_CONTROL_FLICKERS)
+              && (wordsWritten() == 2 || gaps.containsKey(wordsWritten())))
           && !(has(Fault.BUSY_CONTROL_GOES_EARLY) && wordsWritten() > 2);
     }
 
