@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import lib.core.Attachment;
+import lib.core.ContextSize;
 import lib.core.Conversation;
 import lib.core.Filters;
 import lib.core.Message;
@@ -65,10 +66,16 @@ final class Requests {
   static Map<String, Object> search(WebSearch.Query query) {
     Map<String, Object> body =
         Json.object(
-            "query", query.text(),
-            "max_results", query.maxResults(),
-            "country", query.filters().country(),
-            "search_language_filter", query.languages().isEmpty() ? null : query.languages());
+            "query",
+            query.text(),
+            "max_results",
+            query.maxResults(),
+            "max_tokens_per_page",
+            query.tokensPerPage(),
+            "country",
+            query.filters().country(),
+            "search_language_filter",
+            query.languages().isEmpty() ? null : query.languages());
     body.putAll(filters(query.filters(), List.of()));
     return body;
   }
@@ -178,9 +185,13 @@ final class Requests {
     Map<String, Object> filters = filters(question.filters(), sites(question.options()));
     String country = question.filters().country();
     Tool tool = question.tool();
-    if (!filters.isEmpty() || country != null || tool != null) {
+    // As two budgets, since search_context_size has left the API's specification.
+    ContextSize size = question.options().contextSize();
+    if (!filters.isEmpty() || country != null || size != null || tool != null) {
       tools.add(
           Json.with("type", "web_search")
+              .with("max_tokens", size == null ? null : size.total())
+              .with("max_tokens_per_page", size == null ? null : size.perPage())
               .with("filters", filters.isEmpty() ? null : filters)
               .with("user_location", country == null ? null : Json.with("country", country)));
     }

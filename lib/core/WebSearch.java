@@ -5,14 +5,28 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Ranked pages without an answer. Only the API offers it. */
 public interface WebSearch {
   /** The list price of one request. */
   double PRICE_USD = 0.005;
 
-  /** What to look for. */
-  record Query(String text, int maxResults, List<String> languages, Filters filters) {
+  /**
+   * What to look for.
+   *
+   * @param tokensPerPage the longest snippet wanted; null for the API's default
+   */
+  record Query(
+      String text,
+      int maxResults,
+      List<String> languages,
+      Filters filters,
+      @Nullable Integer tokensPerPage) {
+    public Query(String text, int maxResults, List<String> languages, Filters filters) {
+      this(text, maxResults, languages, filters, null);
+    }
+
     public Query {
       if (text.isBlank()) {
         throw Failure.usage("The query is empty.", "Say what to search for.");

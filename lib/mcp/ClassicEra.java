@@ -20,7 +20,7 @@ import reactor.core.publisher.Mono;
  * The protocol versions that open with {@code initialize}. On the SDK's stateless server, because
  * the one with sessions never answers a client that leaves out {@code notifications/initialized}.
  */
-final class ClassicEra implements Era {
+final class ClassicEra implements ProtocolEra {
   static final List<String> VERSIONS =
       List.of(
           ProtocolVersions.MCP_2024_11_05,
@@ -28,10 +28,10 @@ final class ClassicEra implements Era {
           ProtocolVersions.MCP_2025_06_18,
           ProtocolVersions.MCP_2025_11_25);
 
-  private final Port port = new Port();
+  private final HandlerSlot slot = new HandlerSlot();
 
-  /** Where the SDK plugs its server in. */
-  private static final class Port implements McpStatelessServerTransport {
+  /** A transport that only holds the handler which the SDK builds. */
+  private static final class HandlerSlot implements McpStatelessServerTransport {
     private @Nullable McpStatelessServerHandler handler;
 
     @Override
@@ -50,18 +50,22 @@ final class ClassicEra implements Era {
     }
   }
 
-  ClassicEra(Toolbox toolbox, RecordMapper mapper) {
+  ClassicEra(ToolSet offered, RecordMapper mapper) {
     List<AsyncToolSpecification> tools = new ArrayList<>();
-    for (ToolSpec tool : toolbox.tools()) {
+    for (McpTool tool : offered.tools()) {
       tools.add(
           new AsyncToolSpecification(
               mapper.convertValue(tool.definition(), McpSchema.Tool.class),
               (context, request) ->
                   Mono.just(
-                      result(toolbox.run(tool, request.arguments(), (Call) context.get(CALL))))));
+                      result(
+                          offered
+                              .runner()
+                              .run(tool, request.arguments(), (ToolCall) context.get(CALL))))));
     }
-    McpServer.async(port)
-        .serverInfo(Server.NAME, Host.VERSION)
+    McpServer.async(slot)
+        .serverInfo(ToolServer.NAME, Host.VERSION)
+        .instructions(offered.instructions())
         .capabilities(McpSchema.ServerCapabilities.builder().tools(false).build())
         .jsonMapper(mapper)
         .jsonSchemaValidator(TRUSTING)
@@ -70,21 +74,21 @@ final class ClassicEra implements Era {
   }
 
   @Override
-  public Object answer(JsonRpc.JSONRPCRequest request, Call call) {
+  public Object answer(JsonRpc.JSONRPCRequest request, ToolCall call) {
     McpSchema.JSONRPCRequest classic =
         new McpSchema.JSONRPCRequest(
             request.method(), request.id(), Objects.requireNonNullElse(request.params(), Map.of()));
     return Objects.requireNonNull(
-        Objects.requireNonNull(port.handler)
+        Objects.requireNonNull(slot.handler)
             .handleRequest(McpTransportContext.create(Map.of(CALL, call)), classic)
             .block());
   }
 
-  private static McpSchema.CallToolResult result(Outcome outcome) {
+  private static McpSchema.CallToolResult result(ToolResult result) {
     return new McpSchema.CallToolResult(
-        List.of(new McpSchema.TextContent(null, outcome.text(), null)),
-        outcome.isError(),
-        outcome.data(),
-        null);
+        List.of(new McpSchema.TextContent(null, result.text(), null)),
+        result.isError(),
+        result.data(),
+        result.meta());
   }
 }

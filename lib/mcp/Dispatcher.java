@@ -12,6 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import lib.core.Deadline;
 import lib.core.Failure;
+import lib.core.Ticker;
 import lib.host.Disk;
 import lib.host.Json;
 import lib.host.Threads;
@@ -23,9 +24,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Dispatcher {
   static final int MAX_MESSAGE_BYTES = 16 << 20;
-
-  /** A call that is waiting. Request ids are unique only within one client's session. */
-  private record Open(@Nullable String session, CompletableFuture<Void> ended) {}
 
   /** A message that is no JSON-RPC, with the response that says so. */
   static final class BadMessage extends Exception {
@@ -43,15 +41,20 @@ final class Dispatcher {
     }
   }
 
-  private final Toolbox toolbox;
+  private final ToolSet tools;
+  private final Ticker ticker;
   private final Duration limit;
   private final RecordMapper mapper = new RecordMapper();
-  private final Map<Call, Open> calls = new ConcurrentHashMap<>();
-  private @Nullable Era classic;
-  private @Nullable Era modern;
 
-  Dispatcher(Toolbox toolbox, Duration limit) {
-    this.toolbox = toolbox;
+  /** The calls that are waiting, each with the end of its thread. */
+  private final Map<ToolCall, CompletableFuture<Void>> calls = new ConcurrentHashMap<>();
+
+  private @Nullable ProtocolEra classic;
+  private @Nullable ProtocolEra modern;
+
+  Dispatcher(ToolSet tools, Ticker ticker, Duration limit) {
+    this.tools = tools;
+    this.ticker = ticker;
     this.limit = limit;
   }
 
@@ -90,28 +93,27 @@ final class Dispatcher {
    *
    * @param session the only session that may cancel the call by a notification; null for none
    */
-  Call dispatch(
+  ToolCall dispatch(
       JsonRpc.JSONRPCRequest request,
       boolean isModern,
       @Nullable String session,
       Consumer<Object> out) {
-    Object progressToken = new Json(request.params()).get("_meta").get("progressToken").value();
-    Call call = new Call(request.id(), progressToken, limit, out);
-    Era era = era(isModern);
+    ToolCall call = new ToolCall(request, session, ticker, limit, out);
+    ProtocolEra era = era(isModern);
     if (!request.method().equals("tools/call") && !request.method().startsWith("tasks/")) {
       answer(era, request, call);
       return call;
     }
     // Only tools and tasks wait, so only they leave the reading thread.
-    Open open = new Open(session, new CompletableFuture<>());
-    calls.put(call, open);
+    CompletableFuture<Void> ended = new CompletableFuture<>();
+    calls.put(call, ended);
     Thread.startVirtualThread(() -> {
       try {
         answer(era, request, call);
       } finally {
         calls.remove(call);
-        open.ended().complete(null);
-        Heap.trim();
+        ended.complete(null);
+        HeapTrimmer.trim();
       }
     });
     return call;
@@ -121,47 +123,51 @@ final class Dispatcher {
   void hear(JsonRpc.JSONRPCNotification notification, String session) {
     if (notification.method().equals("notifications/cancelled")) {
       Object id = McpStdio.idKey(new Json(notification.params()).get("requestId").value());
-      calls.forEach((call, open) -> {
-        if (session.equals(open.session()) && McpStdio.idKey(call.id()).equals(id)) {
-          call.cancel();
-        }
-      });
+      calls
+          .keySet()
+          .forEach(call -> {
+            if (session.equals(call.session()) && McpStdio.idKey(call.id()).equals(id)) {
+              call.cancel();
+            }
+          });
     }
   }
 
   /** Cancels the calls of a session that its client has ended. */
   void endSession(String session) {
-    calls.forEach((call, open) -> {
-      if (session.equals(open.session())) {
-        call.cancel();
-      }
-    });
+    calls
+        .keySet()
+        .forEach(call -> {
+          if (session.equals(call.session())) {
+            call.cancel();
+          }
+        });
   }
 
   /** Cancels the calls that are still open after the grace, and waits for them to let go. */
   void end(Deadline grace, Deadline deadline) {
     awaitCalls(grace);
-    calls.keySet().forEach(Call::cancel);
+    calls.keySet().forEach(ToolCall::cancel);
     awaitCalls(deadline);
   }
 
   private void awaitCalls(Deadline deadline) {
-    for (Open open : calls.values()) {
-      Threads.endsWithin(open.ended(), deadline.left());
+    for (CompletableFuture<Void> ended : calls.values()) {
+      Threads.endsWithin(ended, deadline.left());
     }
   }
 
   /** Built on first use, since nearly every client speaks one era only. */
-  private synchronized Era era(boolean isModern) {
+  private synchronized ProtocolEra era(boolean isModern) {
     if (isModern) {
-      modern = modern != null ? modern : new ModernEra(toolbox, mapper);
+      modern = modern != null ? modern : new ModernEra(tools, mapper);
       return modern;
     }
-    classic = classic != null ? classic : new ClassicEra(toolbox, mapper);
+    classic = classic != null ? classic : new ClassicEra(tools, mapper);
     return classic;
   }
 
-  private static void answer(Era era, JsonRpc.JSONRPCRequest request, Call call) {
+  private static void answer(ProtocolEra era, JsonRpc.JSONRPCRequest request, ToolCall call) {
     try {
       call.send(era.answer(request, call));
     } catch (IllegalArgumentException e) {

@@ -32,7 +32,7 @@ final class HttpTransport {
   private static final Duration KEEP_ALIVE = Duration.ofMillis(250);
 
   private final Dispatcher dispatcher;
-  private final Log log;
+  private final ServerLog log;
   private final HttpGuard guard;
   private final HttpSessions sessions = new HttpSessions();
   private final HttpServer server;
@@ -41,7 +41,11 @@ final class HttpTransport {
 
   /** Takes the port, and answers nothing until {@link #start}. */
   HttpTransport(
-      Host host, ListenAddress address, Duration longestCall, Dispatcher dispatcher, Log log) {
+      Host host,
+      ListenAddress address,
+      Duration longestCall,
+      Dispatcher dispatcher,
+      ServerLog log) {
     this.dispatcher = dispatcher;
     this.log = log;
     BearerToken token = BearerToken.of(host);
@@ -93,7 +97,7 @@ final class HttpTransport {
     server.setExecutor(Thread::startVirtualThread);
     server.createContext("/", this::serve);
     server.start();
-    log.record(Log.Level.INFO, "server.listening", announcement);
+    log.record(ServerLog.Severity.INFO, "server.listening", announcement);
     if (!server.getAddress().getAddress().isLoopbackAddress()) {
       log.warn("Other machines can reach this server, and HTTP hides nothing. Put TLS in front.");
     }
@@ -114,7 +118,7 @@ final class HttpTransport {
         route(exchange, reply);
       } catch (HttpRefusal refusal) {
         log.record(
-            Log.Level.DEBUG,
+            ServerLog.Severity.DEBUG,
             "http.refused",
             Json.with("status", refusal.status()).with("message", refusal.getMessage()));
         refuse(exchange, reply, refusal);
@@ -204,7 +208,7 @@ final class HttpTransport {
     refuseIfStopping(request);
     // The tool's thread only queues, so a client that reads slowly holds up nothing but its reply.
     BlockingQueue<Object> messages = new LinkedBlockingQueue<>();
-    Call call = dispatcher.dispatch(request, isModern, session, messages::add);
+    ToolCall call = dispatcher.dispatch(request, isModern, session, messages::add);
     try {
       while (!relay(messages, reply, isModern)) {
         if (call.isCancelled()) {

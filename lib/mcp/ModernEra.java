@@ -17,12 +17,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import lib.host.Host;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /** Protocol version 2026-07-28, where every request says for itself what its client speaks. */
-final class ModernEra implements Era {
+final class ModernEra implements ProtocolEra {
   private final McpServer server;
 
   private record Repository(Map<String, McpAsyncTool> tools) implements McpAsyncToolRepository {
@@ -51,33 +52,40 @@ final class ModernEra implements Era {
     }
   }
 
-  ModernEra(Toolbox toolbox, RecordMapper mapper) {
+  ModernEra(ToolSet offered, RecordMapper mapper) {
+    Optional<Tasks> tasks = offered.tasks();
     Map<String, McpAsyncTool> tools = new LinkedHashMap<>();
-    for (ToolSpec tool : toolbox.tools()) {
+    for (McpTool tool : offered.tools()) {
       tools.put(
           tool.name(),
           McpAsyncTool.of(
               mapper.convertValue(tool.definition(), McpSchema.Tool.class),
               (context, request) -> {
-                Call call = (Call) context.transportContext().get(CALL);
-                return Mono.just(
-                    McpAsyncResponse.result(result(toolbox.run(tool, request.arguments(), call))));
+                ToolCall call = (ToolCall) context.transportContext().get(CALL);
+                McpSchema.CallToolOutcome outcome =
+                    tasks.isPresent() && tasks.get().appliesTo(tool, context)
+                        ? tasks.get().start(request.arguments(), call)
+                        : result(offered.runner().run(tool, request.arguments(), call));
+                return Mono.just(McpAsyncResponse.result(outcome));
               }));
     }
-    server =
+    McpServer.Builder builder =
         McpServer.builder()
             .serverInfo(
-                new McpSchema.Implementation(Server.NAME, null, Host.VERSION, null, null, null))
+                new McpSchema.Implementation(ToolServer.NAME, null, Host.VERSION, null, null, null))
+            .instructions(offered.instructions())
             .jsonMapper(mapper)
             .requestStateCodec(new NoState())
             .feature(
                 ToolsFeature.ofAsync(
-                    new Repository(tools), mapper, TRUSTING, 0, McpSchema.CacheScope.PRIVATE))
-            .build();
+                    new Repository(tools), mapper, TRUSTING, 0, McpSchema.CacheScope.PRIVATE));
+    tasks.ifPresent(builder::feature);
+    server = builder.build();
   }
 
   @Override
-  public Object answer(JsonRpc.JSONRPCRequest request, Call call) {
+  public Object answer(JsonRpc.JSONRPCRequest request, ToolCall call) {
+    // No tool mirrors an argument into a header, and HTTP has checked the other headers.
     McpTransportContext context =
         McpTransportContext.create(
             Map.of(CALL, call, McpHeaders.TRANSPORT_CONTEXT_KEY, McpHeaders.NOT_MIRRORED));
@@ -87,12 +95,12 @@ final class ModernEra implements Era {
         : ((McpTransportResponse.Error) response).response();
   }
 
-  private static McpSchema.CallToolOutcome result(Outcome outcome) {
+  static McpSchema.CallToolResult result(ToolResult result) {
     return new McpSchema.CallToolResult(
-        List.of(new McpSchema.TextContent(null, outcome.text(), null)),
-        outcome.data(),
-        outcome.isError(),
+        List.of(new McpSchema.TextContent(null, result.text(), null)),
+        result.data(),
+        result.isError(),
         null,
-        null);
+        result.meta());
   }
 }

@@ -83,9 +83,9 @@ public final class RecordMapper implements McpJsonMapper {
     }
   }
 
-  /** The value as maps, lists and scalars. What is null is left out. */
+  /** The value as maps, lists and scalars. What is null is left out, unless a Json holds it. */
   private static Object plain(Object value) {
-    if (value instanceof Record) {
+    if (value instanceof Record && !(value instanceof Json)) {
       Map<String, Object> fields = Json.object("type", contentType(value));
       for (RecordComponent part : parts(value.getClass())) {
         Object field = invoke(part.getAccessor(), value);

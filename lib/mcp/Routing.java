@@ -22,7 +22,7 @@ public final class Routing {
   private static final String USUAL_SUFFIX =
       "Search in depth, prefer primary and authoritative sources, and cite them.";
 
-  /** A question and its way. */
+  /** A question, and where it goes. */
   record Routed(Question question, Route route) {}
 
   /**
@@ -95,8 +95,8 @@ public final class Routing {
     return routed(question, route.inThread(thread));
   }
 
-  /** Without the server's models, which are for searches and would clash with the mode. */
-  Routed research(Question question) {
+  /** For reasoning and research. The server's models are for searches, and would clash. */
+  Routed inOwnMode(Question question) {
     Route route = options.route();
     return routed(question, route.orElse(route.fallback(), null));
   }

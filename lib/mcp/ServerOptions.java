@@ -1,6 +1,7 @@
 package lib.mcp;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import lib.client.Route;
 import lib.core.Source;
@@ -14,6 +15,12 @@ import org.jspecify.annotations.Nullable;
  * @param sources the default on subscription backends
  * @param incognito keeps every question out of the account's library and memory
  * @param limit the longest that a call may take
+ * @param tools the names of the only tools to offer; empty for our own
  */
 public record ServerOptions(
-    Route route, @Nullable String model, Set<Source> sources, boolean incognito, Duration limit) {}
+    Route route,
+    @Nullable String model,
+    Set<Source> sources,
+    boolean incognito,
+    Duration limit,
+    List<String> tools) {}

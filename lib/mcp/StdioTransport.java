@@ -22,7 +22,7 @@ final class StdioTransport {
   /** Returns when the input ends. */
   void serve(Runnable afterFirstLine) {
     AtomicBoolean first = new AtomicBoolean(true);
-    Lines.read(
+    BoundedLines.read(
         host.in(),
         Dispatcher.MAX_MESSAGE_BYTES,
         line -> {

@@ -12,21 +12,26 @@ final class ToolAdvice {
   private ToolAdvice() {}
 
   /** What happened, and on the next line what to do. */
-  static String explain(Host host, Failure failure) {
-    String advice = Invocation.inHint(host, advice(failure));
+  static String explain(Host host, Failure failure, boolean offersGetResult) {
+    String advice = Invocation.inHint(host, advice(failure, offersGetResult));
     return (Text.oneLine(failure.getMessage()) + "\n" + Text.oneLine(advice)).strip();
   }
 
-  private static String advice(Failure failure) {
+  private static String advice(Failure failure, boolean offersGetResult) {
     Optional<String> id = failure.runId();
     if (id.isPresent()) {
-      return "Call get_result with the id " + id.get() + " rather than asking again.";
+      return offersGetResult
+          ? "Call get_result with the id " + id.get() + " rather than asking again."
+          : "Make the same call again. It joins that run, for free.";
     }
     Optional<Feature> feature = failure.unsupportedFeature();
     if (feature.isPresent()) {
-      return feature.get() == Feature.INCOGNITO
-          ? "Ask the user to start the server without --incognito, or on the web backend."
-          : "Leave it out, or ask the user to start the server with --primary api.";
+      return switch (feature.get()) {
+        case INCOGNITO ->
+            "Ask the user to start the server without --incognito, or on the web backend.";
+        case MESSAGES -> "Put everything into one user message, and call again.";
+        default -> "Leave it out, or ask the user to start the server with --primary api.";
+      };
     }
     return switch (failure.reason()) {
       case RATE_LIMITED -> "Nothing was billed. Wait a few seconds, then make one call at a time.";

@@ -1,37 +1,47 @@
 //DEPS io.modelcontextprotocol.sdk:mcp-core:2.2.0
-//DEPS io.projectreactor:reactor-core:3.9.0
+// The SDK asks for a release candidate of Reactor. An older SLF4J would print to stderr.
+//DEPS io.projectreactor:reactor-core:3.9.0 org.slf4j:slf4j-api:2.0.20
 //SOURCES ../client/package-info.java
+//SOURCES AnswerPages.java
+//SOURCES AnswerShape.java
 //SOURCES AnswerTools.java
-//SOURCES Arguments.java
+//SOURCES Answers.java
 //SOURCES BearerToken.java
-//SOURCES Call.java
+//SOURCES BoundedLines.java
+//SOURCES CitedAnswerShape.java
 //SOURCES ClassicEra.java
 //SOURCES Dispatcher.java
-//SOURCES Era.java
-//SOURCES Heap.java
+//SOURCES FetchTool.java
+//SOURCES HeapTrimmer.java
 //SOURCES HttpGuard.java
 //SOURCES HttpRefusal.java
 //SOURCES HttpReply.java
 //SOURCES HttpSessions.java
 //SOURCES HttpTransport.java
-//SOURCES Lines.java
 //SOURCES ListenAddress.java
-//SOURCES Listings.java
-//SOURCES Log.java
+//SOURCES ListingTools.java
+//SOURCES McpTool.java
 //SOURCES ModernEra.java
-//SOURCES Outcome.java
-//SOURCES Pages.java
+//SOURCES OfficialAnswerShape.java
+//SOURCES OfficialTools.java
+//SOURCES PagePosition.java
+//SOURCES ProtocolEra.java
 //SOURCES ProtocolHeaders.java
-//SOURCES RankedSearch.java
+//SOURCES RankedSearchTools.java
 //SOURCES RecordMapper.java
 //SOURCES Routing.java
-//SOURCES Server.java
+//SOURCES ServerLog.java
 //SOURCES ServerOptions.java
 //SOURCES StdioTransport.java
+//SOURCES Tasks.java
 //SOURCES ToolAdvice.java
-//SOURCES ToolSpec.java
-//SOURCES Toolbox.java
-//SOURCES Tools.java
+//SOURCES ToolArguments.java
+//SOURCES ToolCall.java
+//SOURCES ToolResult.java
+//SOURCES ToolRunner.java
+//SOURCES ToolSchema.java
+//SOURCES ToolServer.java
+//SOURCES ToolSet.java
 
 /** The MCP server: its tools, served over stdio or HTTP in both protocol eras. */
 @NullMarked

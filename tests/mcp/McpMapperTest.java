@@ -18,7 +18,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import lib.host.Json;
 import lib.mcp.RecordMapper;
-import lib.mcp.Server;
+import lib.mcp.ToolServer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -45,7 +45,7 @@ class McpMapperTest {
 
   @BeforeEach
   void findTheSdksMapper() {
-    Server.silenceSdk();
+    ToolServer.silenceSdk();
     theirs = McpJsonDefaults.getMapper();
   }
 

@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 import lib.core.Answer;
 import lib.core.Citation;
 import lib.core.Mode;
-import lib.mcp.Pages;
+import lib.mcp.AnswerPages;
 import org.junit.jupiter.api.Test;
 
 class McpPagesTest {
@@ -22,8 +22,8 @@ class McpPagesTest {
           .mapToObj(i -> new Citation(i, "", "https://example.org/" + i))
           .toList();
 
-  private static List<Pages.Page> pages(String text, int size) {
-    return Pages.of(
+  private static List<AnswerPages.AnswerPage> pages(String text, int size) {
+    return AnswerPages.of(
         new Answer(text, SOURCES, Mode.SEARCH, "m", "api", "id", null, List.of(), List.of()), size);
   }
 
@@ -32,7 +32,7 @@ class McpPagesTest {
     var pages = pages("As [1, 2] say it is.\n\nAnd so it stays.[3]", 24);
     assertEquals(
         List.of(SOURCES.subList(0, 2), SOURCES.subList(2, 3)),
-        pages.stream().map(Pages.Page::sources).toList());
+        pages.stream().map(AnswerPages.AnswerPage::sources).toList());
   }
 
   @Test
@@ -82,7 +82,7 @@ class McpPagesTest {
   void anAnswerThatCitesNothingListsEverySourceOnEachPage() {
     assertEquals(
         List.of(SOURCES, SOURCES),
-        pages("`a[1]` ".repeat(20), 100).stream().map(Pages.Page::sources).toList());
-    assertEquals(List.of(new Pages.Page("", SOURCES)), pages("", 100));
+        pages("`a[1]` ".repeat(20), 100).stream().map(AnswerPages.AnswerPage::sources).toList());
+    assertEquals(List.of(new AnswerPages.AnswerPage("", SOURCES)), pages("", 100));
   }
 }

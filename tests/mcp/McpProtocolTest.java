@@ -3,7 +3,6 @@ package tests.mcp;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.modelcontextprotocol.client.McpClient;
@@ -20,7 +19,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
@@ -36,10 +34,16 @@ import tests.support.Await;
 class McpProtocolTest extends WithServer {
   private static final List<String> TOOLS =
       List.of(
-          "search", "research", "get_result", "perplexity_search", "list_models", "list_sources");
+          "search",
+          "research",
+          "get_result",
+          "perplexity_search",
+          "fetch",
+          "list_models",
+          "list_sources");
   private static final Duration PATIENCE = Duration.ofSeconds(90);
 
-  private static void callEveryTool(BiFunction<String, Map<String, Object>, Object> client) {
+  private void callEveryTool(BiFunction<String, Map<String, Object>, Object> client) {
     BiFunction<String, Map<String, Object>, Json> call =
         (tool, arguments) -> {
           var result =
@@ -52,6 +56,10 @@ class McpProtocolTest extends WithServer {
     assertEquals("research", call.apply("research", Map.of("query", "q")).get("mode").text());
     assertEquals(
         10, call.apply("perplexity_search", Map.of("query", "q")).get("results").items().size());
+    api.pages.add("https://example.org/a", "A", null, "The text.");
+    assertHolds(
+        Json.write(call.apply("fetch", Map.of("urls", List.of("https://example.org/a")))),
+        "The text.");
     assertHolds(Json.write(call.apply("list_models", Map.of())), "fast", "openai/gpt-6-luna");
     assertHolds(Json.write(call.apply("list_sources", Map.of())), "academic", "arxiv.org");
   }
@@ -113,23 +121,11 @@ class McpProtocolTest extends WithServer {
     pplx.env.remove("PERPLEXITY_API_KEY");
     var server = spawn().connect(RawClient.CLASSIC);
     var tools = server.tools();
-    assertEquals(TOOLS, tools.stream().map(tool -> tool.get("name").text()).toList());
-    for (var tool : tools) {
-      var file = snapshot(tool.get("name").text());
-      if (System.getenv("PPLX_UPDATE_SNAPSHOTS") != null) {
-        Files.createDirectories(file.getParent());
-        Files.writeString(file, Json.pretty(tool) + "\n");
-      }
-      assertEquals(
-          Json.parse(Files.readAllBytes(file)), tool, "PPLX_UPDATE_SNAPSHOTS=1 rewrites " + file);
-      for (var schema : List.of(tool.get("inputSchema"), tool.get("outputSchema"))) {
-        assertPlain(schema);
-        assertTrue(VALIDATOR.validateSchema(map(schema)).valid());
-      }
-    }
+    assertEquals(TOOLS, names(tools));
+    tools.forEach(tool -> assertMatchesSnapshot("", tool));
     var modern = server.connect(RawClient.MODERN).request("tools/list", Map.of());
     assertEquals(tools, modern.result().get("tools").items());
-    assertTrue(Json.bytes(modern.response()).length < 8000);
+    assertTrue(Json.bytes(modern.response()).length < 9000);
 
     for (var tool : List.of("search", "research")) {
       assertError(server.call(tool, "query", "q"), "pplx login", "PERPLEXITY_API_KEY");
@@ -137,18 +133,6 @@ class McpProtocolTest extends WithServer {
     assertError(server.call("list_models"), "pplx login", "PERPLEXITY_API_KEY");
     assertError(server.call("perplexity_search", "query", "q"), "PERPLEXITY_API_KEY is not set");
     assertEquals(List.of(), api.requests());
-  }
-
-  private static void assertPlain(Json schema) {
-    var allowed = Set.of("type", "description", "enum", "items", "properties", "required");
-    assertTrue(allowed.containsAll(schema.fields().keySet()), () -> Json.write(schema));
-    assertNotNull(schema.get("type").textOrNull());
-    if (schema.get("type").text().equals("array")) {
-      assertPlain(schema.get("items"));
-    } else if (schema.get("type").text().equals("object")) {
-      assertTrue(schema.get("properties").isObject());
-      schema.get("properties").fields().values().forEach(McpProtocolTest::assertPlain);
-    }
   }
 
   @Test

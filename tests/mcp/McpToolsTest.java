@@ -71,6 +71,77 @@ class McpToolsTest extends WithServer {
   }
 
   @Test
+  void whatClientsAddToCallsIsIgnoredButAMisspeltFilterIsNot() throws IOException {
+    var server = inProcess();
+    data(server, "search", "query", "q", "wait_for_previous", true, "toolCallId", "call_1");
+    assertEquals(List.of("effort", "input", "stream"), List.copyOf(api.sent().fields().keySet()));
+    assertError(
+        server.call("search", "query", "q", "toolCallId", "call_1", "recensy", "day"), "recensy");
+    assertEquals(1, api.posts().size());
+  }
+
+  @Test
+  void everyModelThatIsListedCanSearch() throws IOException {
+    var server = inProcess();
+    var ids =
+        data(server, "list_models").get("models").items().stream()
+            .map(model -> model.get("id").text())
+            .toList();
+    assertTrue(
+        ids.containsAll(List.of("fast", "medium", "sonar", "openai/gpt-6-luna")), ids::toString);
+    ids.forEach(id -> data(server, "search", "query", "q", "model", id));
+  }
+
+  @Test
+  void theInstructionsOfBothErasNameEveryToolAndAreShort() throws IOException {
+    var server = inProcess();
+    var classic =
+        server
+            .request("initialize", RawClient.hello(RawClient.CLASSIC))
+            .result()
+            .get("instructions");
+    names(server.tools()).forEach(name -> assertHolds(classic.text(), "Use " + name + " "));
+    assertTrue(classic.text().length() < 2000);
+    assertEquals(
+        classic,
+        server
+            .connect(RawClient.MODERN)
+            .request("server/discover", Map.of())
+            .result()
+            .get("instructions"));
+  }
+
+  @Test
+  void longSnippetsAreShortenedUntilEveryResultFitsAPage() throws IOException {
+    var snippet = "A \"quoted\" line 😀.\n".repeat(200);
+    var hits =
+        IntStream.range(0, 20)
+            .mapToObj(i ->
+                Map.of(
+                    "title",
+                    "T",
+                    "url",
+                    "https://example.org/" + i,
+                    "snippet",
+                    i == 0 ? "Short." : snippet))
+            .toList();
+    api.fail("POST /search", 2, exchange -> exchange.reply(Map.of("results", hits)));
+    var result = inProcess().call("perplexity_search", "query", "q", "num_results", 20);
+    var data = data("perplexity_search", result);
+    var snippets =
+        data.get("results").items().stream().map(hit -> hit.get("snippet").text()).toList();
+    assertEquals(20, snippets.size());
+    assertEquals("Short.", snippets.getFirst());
+    assertTrue(snippet.startsWith(snippets.getLast().replaceFirst("…$", "")));
+    assertHolds(data.get("note").text(), "shortened");
+    var official = inProcess("--tools", "official");
+    for (var text : List.of(text(result), text(official.call("perplexity_search", "query", "q")))) {
+      assertHolds(text, "example.org/19", "shortened");
+      assertTrue(text.length() > 23_000 && text.length() <= 24_000, () -> "" + text.length());
+    }
+  }
+
+  @Test
   void halfASurrogatePairBreaksNothing() throws IOException {
     api.otherwise = request -> new Script(request.get("input").text());
     var server = inProcess();

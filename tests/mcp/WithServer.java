@@ -2,6 +2,7 @@ package tests.mcp;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.modelcontextprotocol.json.schema.JsonSchemaValidator;
@@ -13,10 +14,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import lib.host.Json;
-import lib.mcp.Server;
+import lib.mcp.ToolServer;
 import lib.store.Runs;
 import org.junit.jupiter.api.AfterEach;
 import tests.support.Await;
@@ -31,7 +33,7 @@ abstract class WithServer extends WithApi {
   private final List<ListeningServer> listening = new ArrayList<>();
 
   private static JsonSchemaValidator validator() {
-    Server.silenceSdk();
+    ToolServer.silenceSdk();
     return new DefaultJsonSchemaValidator();
   }
 
@@ -73,6 +75,41 @@ abstract class WithServer extends WithApi {
 
   static Path snapshot(String tool) {
     return Needs.checkout().resolve("tests/snapshots/tools/" + tool + ".json");
+  }
+
+  /** Holds a listed tool to its file in this folder, and its schemas to what all clients accept. */
+  static void assertMatchesSnapshot(String folder, Json tool) {
+    var file = snapshot(folder + tool.get("name").text());
+    try {
+      if (System.getenv("PPLX_UPDATE_SNAPSHOTS") != null) {
+        Files.createDirectories(file.getParent());
+        Files.writeString(file, Json.pretty(tool) + "\n");
+      }
+      assertEquals(
+          Json.parse(Files.readAllBytes(file)), tool, "PPLX_UPDATE_SNAPSHOTS=1 rewrites " + file);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    for (var schema : List.of(tool.get("inputSchema"), tool.get("outputSchema"))) {
+      assertPlain(schema);
+      assertTrue(VALIDATOR.validateSchema(map(schema)).valid());
+    }
+  }
+
+  private static void assertPlain(Json schema) {
+    var allowed = Set.of("type", "description", "enum", "items", "properties", "required");
+    assertTrue(allowed.containsAll(schema.fields().keySet()), () -> Json.write(schema));
+    assertNotNull(schema.get("type").textOrNull());
+    if (schema.get("type").text().equals("array")) {
+      assertPlain(schema.get("items"));
+    } else if (schema.get("type").text().equals("object")) {
+      assertTrue(schema.get("properties").isObject());
+      schema.get("properties").fields().values().forEach(WithServer::assertPlain);
+    }
+  }
+
+  static List<String> names(List<Json> tools) {
+    return tools.stream().map(tool -> tool.get("name").text()).toList();
   }
 
   /** Calls a tool that must succeed, and returns the structured half. */

@@ -13,9 +13,9 @@ import lib.core.Run;
 import lib.core.Source;
 import lib.host.Host;
 import lib.mcp.ListenAddress;
-import lib.mcp.Log;
-import lib.mcp.Server;
+import lib.mcp.ServerLog;
 import lib.mcp.ServerOptions;
+import lib.mcp.ToolServer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -25,7 +25,7 @@ import picocli.CommandLine.Option;
 @Command(
     addMethodSubcommands = false,
     description = "Serve Perplexity to an MCP client, over standard input and output or over HTTP.",
-    footer = {"  pplx mcp add claude-code", "  pplx mcp --http 8080"})
+    footer = {"  pplx mcp add claude-code", "  pplx mcp --http 8080 --tools official,fetch"})
 public final class McpCommand extends Action {
   private static final int LONGEST_WAIT_SECONDS = 86_400;
 
@@ -47,6 +47,14 @@ public final class McpCommand extends Action {
       paramLabel = "SEC",
       description = "The longest that a call takes; get_result collects the rest. Default: 45.")
   double waitSeconds = 45;
+
+  @Option(
+      names = "--tools",
+      paramLabel = "LIST",
+      description =
+          "Offer only these tools. official stands for the four of Perplexity's own server, and"
+              + " get_result.")
+  @Nullable String tools;
 
   @Option(
       names = "--http",
@@ -81,12 +89,13 @@ public final class McpCommand extends Action {
             routeFlags.model,
             Source.parse(sources),
             incognito,
-            Duration.ofMillis((long) (waitSeconds * 1000)));
-    try (Log log = new Log(host)) {
+            Duration.ofMillis((long) (waitSeconds * 1000)),
+            tools == null ? List.of() : List.of(tools.split(",", -1)));
+    try (ServerLog log = new ServerLog(host)) {
       ApiOptions usual = ApiOptions.DEFAULT;
       ApiOptions api = new ApiOptions(usual.timeout(), usual.maxRetries(), 0, null, log::debug);
       Client client = context.client(Run.Origin.MCP, api);
-      Server server = new Server(host, client, options, log);
+      ToolServer server = new ToolServer(host, client, options, log);
       if (http == null) {
         server.serve();
       } else {

@@ -4,16 +4,16 @@ import io.modelcontextprotocol.json.schema.JsonSchemaValidator;
 import io.modelcontextprotocol.modern.JsonRpc;
 
 /** One of the SDK's two servers, with our tools in it. */
-interface Era {
-  /** The transport context's key for the {@link Call}. */
+interface ProtocolEra {
+  /** The transport context's key for the {@link ToolCall}. */
   String CALL = "pplx.call";
 
   /**
-   * {@link Arguments} checks input, and takes spellings that the schemas would refuse. The tests
-   * check output against the schemas.
+   * {@link ToolArguments} checks input, and takes spellings that the schemas would refuse. The
+   * tests check output against the schemas.
    */
   JsonSchemaValidator TRUSTING = (_, _) -> JsonSchemaValidator.ValidationResponse.asValid(null);
 
   /** The response, made on the calling thread. */
-  Object answer(JsonRpc.JSONRPCRequest request, Call call);
+  Object answer(JsonRpc.JSONRPCRequest request, ToolCall call);
 }

@@ -6,8 +6,8 @@ import java.io.InputStream;
 import java.util.function.Consumer;
 
 /** Splits a stream at newlines, and never holds more of a line than the limit. */
-final class Lines {
-  private Lines() {}
+final class BoundedLines {
+  private BoundedLines() {}
 
   /** Returns at the end of the stream. An overlong line is reported at once, then skipped. */
   static void read(InputStream in, int maxBytes, Consumer<byte[]> onLine, Runnable onOverlong) {

@@ -21,12 +21,12 @@ import lib.host.Terminal;
  * Structured records on stderr, shaped by {@code LOG_FORMAT} and {@code LOG_LEVEL}. A thread of its
  * own writes them, so a client that never reads stderr loses records and holds up no call.
  */
-public final class Log implements AutoCloseable {
+public final class ServerLog implements AutoCloseable {
   private static final int BACKLOG = 1024;
   private static final Duration LAST_WRITES = Duration.ofMillis(200);
 
-  /** In Python's order, where their numbers are 10, 20 and so on. */
-  enum Level {
+  /** LOG_LEVEL also takes Python's numbers for these, which are 10, 20 and so on. */
+  enum Severity {
     DEBUG,
     INFO,
     WARNING,
@@ -38,14 +38,14 @@ public final class Log implements AutoCloseable {
     }
   }
 
-  private record Entry(Instant at, Level level, String event, Map<String, Object> fields) {}
+  private record LogRecord(Instant at, Severity level, String event, Map<String, Object> fields) {}
 
   private final Host host;
   private final int threshold;
-  private final BlockingQueue<Optional<Entry>> backlog = new LinkedBlockingQueue<>(BACKLOG);
+  private final BlockingQueue<Optional<LogRecord>> backlog = new LinkedBlockingQueue<>(BACKLOG);
   private final Thread writer;
 
-  public Log(Host host) {
+  public ServerLog(Host host) {
     this.host = host;
     threshold = threshold(Objects.requireNonNullElse(host.env("LOG_LEVEL"), "info"));
     writer = Thread.ofPlatform().daemon().name("mcp-log").start(this::drain);
@@ -53,17 +53,17 @@ public final class Log implements AutoCloseable {
 
   /** A step of a request to the API. */
   public void debug(String message) {
-    record(Level.DEBUG, "api.request", Map.of("message", message));
+    record(Severity.DEBUG, "api.request", Map.of("message", message));
   }
 
   void warn(String message) {
-    record(Level.WARNING, "server.warning", Map.of("message", message));
+    record(Severity.WARNING, "server.warning", Map.of("message", message));
   }
 
   /** The fields must not change afterwards. */
-  void record(Level level, String event, Map<String, Object> fields) {
+  void record(Severity level, String event, Map<String, Object> fields) {
     if (level.number() >= threshold) {
-      var _ = backlog.offer(Optional.of(new Entry(Instant.now(), level, event, fields)));
+      var _ = backlog.offer(Optional.of(new LogRecord(Instant.now(), level, event, fields)));
     }
   }
 
@@ -84,7 +84,7 @@ public final class Log implements AutoCloseable {
             || (!format.equalsIgnoreCase("json")
                 && host.terminal().isAttached(Terminal.Stream.ERR));
     try {
-      for (Optional<Entry> next = backlog.take(); next.isPresent(); next = backlog.take()) {
+      for (Optional<LogRecord> next = backlog.take(); next.isPresent(); next = backlog.take()) {
         String line = forPeople ? console(next.get()) : json(next.get());
         host.err().writeBytes((ApiKey.hide(line, host) + "\n").getBytes(UTF_8));
       }
@@ -93,18 +93,18 @@ public final class Log implements AutoCloseable {
     }
   }
 
-  private static String json(Entry entry) {
+  private static String json(LogRecord entry) {
     Map<String, Object> all =
         Json.object(
             "event", entry.event(),
             "level", entry.level(),
-            "logger", Server.NAME,
+            "logger", ToolServer.NAME,
             "timestamp", entry.at());
     all.putAll(entry.fields());
     return Json.write(all);
   }
 
-  private static String console(Entry entry) {
+  private static String console(LogRecord entry) {
     StringBuilder line =
         new StringBuilder(entry.at() + " [" + Names.of(entry.level()) + "] " + entry.event());
     entry.fields().forEach((name, value) -> line.append(" " + name + "=" + Json.write(value)));
@@ -115,11 +115,11 @@ public final class Log implements AutoCloseable {
     String name = typed.toUpperCase(Locale.ROOT);
     name =
         Map.of("WARN", "WARNING", "FATAL", "CRITICAL", "NOTSET", "DEBUG").getOrDefault(name, name);
-    for (Level level : Level.values()) {
+    for (Severity level : Severity.values()) {
       if (level.name().equals(name)) {
         return level.number();
       }
     }
-    return name.matches("\\d{1,9}") ? Integer.parseInt(name) : Level.INFO.number();
+    return name.matches("\\d{1,9}") ? Integer.parseInt(name) : Severity.INFO.number();
   }
 }

@@ -3,11 +3,9 @@ package lib.mcp;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import lib.client.Client;
-import lib.client.Jobs;
 import lib.core.Backend;
 import lib.core.Deadline;
 import lib.host.Host;
@@ -16,7 +14,7 @@ import lib.host.Terminal;
 import lib.host.Threads;
 
 /** One MCP server, on standard input and output or on HTTP. */
-public final class Server {
+public final class ToolServer {
   static final String NAME = "pplx";
 
   /** Lets calls that are all but done reply, as when the requests came from a finished pipe. */
@@ -28,11 +26,11 @@ public final class Server {
   private final Host host;
   private final Client client;
   private final ServerOptions options;
-  private final Log log;
+  private final ServerLog log;
   private final Dispatcher dispatcher;
 
-  /** Refuses a backend's name that is wrong, and touches no backend. */
-  public Server(Host host, Client client, ServerOptions options, Log log) {
+  /** Refuses an unknown backend or tool, and touches no backend. */
+  public ToolServer(Host host, Client client, ServerOptions options, ServerLog log) {
     this.host = host;
     this.client = client;
     this.options = options;
@@ -42,12 +40,8 @@ public final class Server {
         client.backends().checked(name);
       }
     }
-    List<ToolSpec> tools =
-        Tools.all(
-            new AnswerTools(new Routing(host, client, options), new Jobs(client, host.home())),
-            new RankedSearch(client),
-            new Listings(client, options));
-    dispatcher = new Dispatcher(new Toolbox(host, client.settings(), tools, log), options.limit());
+    dispatcher =
+        new Dispatcher(ToolSet.of(host, client, options, log), host.ticker(), options.limit());
   }
 
   /** The SDK's log would quote questions, and looking for a logger would open every jar. */
@@ -59,14 +53,12 @@ public final class Server {
   /** Serves until the input ends. Quick searches are then cancelled, and research is left going. */
   public void serve() {
     silenceSdk();
-
     try (var _ = Shutdown.onExit(() -> end(Duration.ZERO))) {
       if (host.terminal().isAttached(Terminal.Stream.IN)) {
         log.warn("This is an MCP server, for a client to start. Ctrl-D ends it.");
       }
-      // Not before, or on a small machine the handshake would wait for the processor.
-      new StdioTransport(host, dispatcher)
-          .serve(() -> Thread.ofPlatform().daemon().name("mcp-prepare").start(this::prepare));
+      // Warming up any earlier would slow the handshake on a small machine.
+      new StdioTransport(host, dispatcher).serve(() -> Threads.inBackground(this::prepare));
       end(LAST_REPLIES);
     }
   }
@@ -99,14 +91,13 @@ public final class Server {
     client.backends().ready(options.route().backend()).ifPresent(inUse::add);
     Routing.fallback(client, options).ifPresent(inUse::add);
     for (Backend backend : inUse) {
-      // Not the others, which would open a browser or an app that may never be asked anything.
+      // Warming up a subscription would open a browser or an app that may never be needed.
       if (backend.isPaid() && backend.isSetUp()) {
         backend.warmUp();
         client.warmUp();
       }
     }
     for (Backend backend : inUse) {
-
       backend.unattendedWarning().ifPresent(log::warn);
     }
   }

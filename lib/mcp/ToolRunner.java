@@ -2,7 +2,6 @@ package lib.mcp;
 
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
@@ -17,41 +16,37 @@ import lib.store.Settings;
 import org.jspecify.annotations.Nullable;
 
 /** Runs tools: logs each call, and turns a failure into a result that a model can act on. */
-final class Toolbox {
+final class ToolRunner {
   private static final int LOGGED_CHARACTERS = 8192;
 
   private final Host host;
   private final Settings settings;
-  private final List<ToolSpec> tools;
-  private final Log log;
+  private final ServerLog log;
+  private final boolean offersGetResult;
 
-  Toolbox(Host host, Settings settings, List<ToolSpec> tools, Log log) {
+  ToolRunner(Host host, Settings settings, ServerLog log, boolean offersGetResult) {
+    this.offersGetResult = offersGetResult;
     this.host = host;
     this.settings = settings;
-    this.tools = tools;
     this.log = log;
   }
 
-  List<ToolSpec> tools() {
-    return tools;
-  }
-
-  Outcome run(ToolSpec tool, @Nullable Map<String, Object> given, Call call) {
+  ToolResult run(McpTool tool, @Nullable Map<String, Object> given, ToolCall call) {
     Json received = new Json(given);
     boolean mayQuote = keepsHistory();
     Map<String, Object> facts = facts(tool, received, mayQuote);
-    if (tool.deadline() != null) {
-      call.shorten(tool.deadline());
+    if (tool.limit() != null) {
+      call.shorten(tool.limit());
     }
     facts.put("timeout_ms", call.limit().toMillis());
-    log.record(Log.Level.INFO, tool.name() + ".start", facts);
+    log.record(ServerLog.Severity.INFO, tool.name() + ".start", facts);
     try {
       if (call.isCancelled()) {
         throw Failure.interrupted();
       }
-      Outcome outcome = tool.handler().apply(new Arguments(tool, received), call);
-      close(Log.Level.INFO, tool.name() + ".success", "ok", call, facts, outcome.facts());
-      return outcome;
+      ToolResult result = tool.handler().apply(new ToolArguments(tool, received), call);
+      close(ServerLog.Severity.INFO, tool.name() + ".success", "ok", call, facts, result.facts());
+      return result;
     } catch (RuntimeException | Error thrown) {
       Failure failure = Failure.of(thrown);
       String status = status(failure);
@@ -64,18 +59,22 @@ final class Toolbox {
           call,
           facts,
           Json.object("exception", cause));
-      return new Outcome(hidden(ToolAdvice.explain(host, failure)), null, Map.of());
+      return error(failure);
     }
   }
 
+  ToolResult error(Failure failure) {
+    return ToolResult.error(hidden(ToolAdvice.explain(host, failure, offersGetResult)));
+  }
+
   /** The arguments as they came, before any trimming or clamping. */
-  private Map<String, Object> facts(ToolSpec tool, Json received, boolean mayQuote) {
+  private Map<String, Object> facts(McpTool tool, Json received, boolean mayQuote) {
     ThreadLocalRandom random = ThreadLocalRandom.current();
     HexFormat hex = HexFormat.of();
     Map<String, Object> facts =
         Json.object(
             "request_id", hex.toHexDigits(random.nextLong()) + hex.toHexDigits(random.nextLong()));
-    if (tool.parameters().containsKey("query")) {
+    if (tool.input().names().contains("query")) {
       String query = received.get("query").text();
       facts.putAll(
           Json.object(
@@ -84,9 +83,10 @@ final class Toolbox {
               "query_length",
               query.codePointCount(0, query.length())));
     }
-    if (tool.parameters().containsKey("num_results")) {
+    if (tool.input().names().contains("num_results")) {
       Object count =
-          Objects.requireNonNullElse(received.get("num_results").value(), RankedSearch.USUAL_COUNT);
+          Objects.requireNonNullElse(
+              received.get("num_results").value(), RankedSearchTools.USUAL_COUNT);
       facts.putAll(
           Json.object(
               "num_results",
@@ -96,20 +96,20 @@ final class Toolbox {
   }
 
   private void close(
-      Log.Level level,
+      ServerLog.Severity level,
       String event,
       String status,
-      Call call,
+      ToolCall call,
       Map<String, Object> facts,
       Map<String, Object> more) {
     Map<String, Object> all = new LinkedHashMap<>(facts);
-    all.put("duration_ms", call.elapsedMillis());
+    all.put("duration_ms", call.elapsed().toMillis());
     all.put("provider_status", status);
     all.putAll(more);
     log.record(level, event, all);
   }
 
-  /** Settings that cannot be read might say no. */
+  /** Damaged settings may have had history off, so they count as off. */
   private boolean keepsHistory() {
     try {
       return settings.isOn(Setting.HISTORY, true);
@@ -136,11 +136,11 @@ final class Toolbox {
     };
   }
 
-  private static Log.Level level(Failure failure) {
+  private static ServerLog.Severity level(Failure failure) {
     return switch (failure.kind()) {
-      case USAGE -> Log.Level.WARNING;
-      case SETUP, FAILED, NETWORK -> Log.Level.ERROR;
-      case INTERRUPTED -> Log.Level.INFO;
+      case USAGE -> ServerLog.Severity.WARNING;
+      case SETUP, FAILED, NETWORK -> ServerLog.Severity.ERROR;
+      case INTERRUPTED -> ServerLog.Severity.INFO;
     };
   }
 }
