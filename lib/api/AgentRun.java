@@ -51,7 +51,7 @@ final class AgentRun {
     try (var _ =
             stop.onRequest(
                 () -> Threads.after(named ? Duration.ZERO : GRACE_FOR_ID, reading::detach));
-        ApiReply reply = caller.send(call, stop, reading, events::note)) {
+        ApiReply reply = caller.send(call, stop, reading, events::note, events::sending)) {
       if (reply.isEventStream()) {
         stream(reply);
       } else {

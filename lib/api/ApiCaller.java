@@ -59,7 +59,7 @@ final class ApiCaller {
   }
 
   ApiReply send(ApiCall call, StopSignal stop) throws Refusal, IOException {
-    return send(call, stop, stop, options.notice());
+    return send(call, stop, stop, options.notice(), () -> {});
   }
 
   /**
@@ -68,9 +68,11 @@ final class ApiCaller {
    * @param stop ends everything up to the moment that the request leaves
    * @param reading ends the wait for the reply, and reading it
    * @param notice is told of a long wait
+   * @param leaving runs just before each try leaves; if it fails, nothing is sent
    * @throws IOException if the request left and no reply came
    */
-  ApiReply send(ApiCall call, StopSignal stop, StopSignal reading, Consumer<String> notice)
+  ApiReply send(
+      ApiCall call, StopSignal stop, StopSignal reading, Consumer<String> notice, Runnable leaving)
       throws Refusal, IOException {
     // A missing key is reported before any wait or connection.
     var _ = transport.headers(call);
@@ -79,6 +81,12 @@ final class ApiCaller {
     Pacer.Place place = pacer.join(call.risk() == ApiCall.Risk.FREE && call.body() != null);
     while (true) {
       Connection connection = connect(call, place, retries, stop);
+      try {
+        leaving.run();
+      } catch (Failure failure) {
+        connection.close();
+        throw failure;
+      }
       pacer.sending(place);
       ApiReply reply = exchange(connection, call, reading);
       options.log().accept("HTTP " + reply.status());

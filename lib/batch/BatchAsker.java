@@ -183,14 +183,15 @@ final class BatchAsker {
     /** Says whether the answer fills the columns. {@code earlier} is null for a new one. */
     private boolean take(Answer answer, @Nullable Run earlier) {
       gate.worked();
-      Findings findings = plan.order.columns().read(answer);
-      if (findings.isAnswered()) {
-        question.answer =
-            new BatchQuestion.Answered(
-                plan.spool.put(answer), earlier == null ? null : earlier.createdAt());
+      if (!plan.order.columns().isFilledBy(answer)) {
+        question.failure = plan.order.columns().read(answer);
+        return false;
       }
-      question.failure = findings.isAnswered() ? null : findings;
-      return findings.isAnswered();
+      question.answer =
+          new BatchQuestion.Answered(
+              plan.spool.put(answer), earlier == null ? null : earlier.createdAt());
+      question.failure = null;
+      return true;
     }
 
     private void failed(Failure failure, @Nullable String id) {
@@ -217,6 +218,11 @@ final class BatchAsker {
     public void started(Handle handle) {
       sending();
       gate.worked();
+    }
+
+    @Override
+    public void note(String note) {
+      progress.note(note);
     }
 
     @Override

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class BatchGate {
   /** Enough to keep the transport's queue filled. More would only tie up the budget. */
-  private static final int MOST_WAITING = 4;
+  private static final int MOST_WAITING = 8;
 
   /** So many failures in a row, with no sign of life between, are not the fault of the rows. */
   private static final int OUTAGE = 10;

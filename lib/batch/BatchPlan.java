@@ -68,7 +68,7 @@ final class BatchPlan {
     boolean collects = false;
     for (Run run : journal.runs()) {
       Answer answer = run.answer();
-      if (answer != null && order.columns().read(answer).isAnswered()) {
+      if (answer != null && order.columns().isFilledBy(answer)) {
         question.answer = new BatchQuestion.Answered(spool.put(answer), run.createdAt());
         if (!collects && counts(question, run)) {
           saved++;

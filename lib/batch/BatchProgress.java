@@ -8,6 +8,7 @@ import lib.core.Text;
 import lib.host.Host;
 import lib.host.Terminal;
 import lib.host.Threads;
+import lib.render.Messages;
 import org.jspecify.annotations.Nullable;
 
 /** Counts what a batch has done, and at a terminal draws it as a bar on stderr. */
@@ -24,6 +25,7 @@ final class BatchProgress implements AutoCloseable {
   private int expired;
   private double usd;
   private boolean drawn;
+  private String lastNote = "";
 
   /** Of all {@code rows}, {@code openRows} wait for a question to be asked or collected. */
   BatchProgress(Host host, int rows, int openRows, boolean quiet) {
@@ -61,6 +63,14 @@ final class BatchProgress implements AutoCloseable {
   /** What this command has spent, and the time that it has taken. */
   synchronized String totals() {
     return Money.format(usd) + " · " + span(seconds());
+  }
+
+  /** Says it once, however many questions meet the same trouble in a row. */
+  synchronized void note(String note) {
+    if (!note.equals(lastNote)) {
+      lastNote = note;
+      erasedFor(() -> Messages.note(host, note));
+    }
   }
 
   /** Takes the bar off the screen while something else is printed. */

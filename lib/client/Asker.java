@@ -8,7 +8,6 @@ import lib.core.Answer;
 import lib.core.Backend;
 import lib.core.Events;
 import lib.core.Failure;
-import lib.core.Handle;
 import lib.core.Question;
 import lib.core.Run;
 import lib.host.ApiKey;
@@ -22,8 +21,6 @@ record Asker(
     Question question,
     Route route,
     Events events) {
-  private static final Handle UNNAMED = new Handle("");
-
   /** How far an attempt goes. */
   private enum Goal {
     ANSWER,
@@ -132,23 +129,7 @@ record Asker(
             plan.notes(),
             Instant.now());
     Duration idleLimit = backend.boundsSilence() ? Duration.ZERO : route.timeout();
-    return new Attempt(shared, job, events, request, idleLimit)
-        .ask(goal == Goal.RECORDED_ANSWER ? onRecord(job, request, step) : step);
-  }
-
-  /** The record comes first, since a process that is killed while it waits can write nothing. */
-  private Attempt.Step onRecord(Job job, Run.Request request, Attempt.Step step) {
-    return (heard, stop) -> {
-      Run unnamed = Run.running(job.id(), UNNAMED, request).ended(Run.State.FAILED, null, null);
-      shared.runs().save(shared.keepsText() ? unnamed : unnamed.withoutText());
-      try {
-        return step.take(heard, stop);
-      } catch (Failure failure) {
-        if (failure.fate() == Failure.Fate.UNSPENT && job.run().isEmpty()) {
-          shared.runs().delete(job.id());
-        }
-        throw failure;
-      }
-    };
+    Attempt attempt = new Attempt(shared, job, events, request, idleLimit);
+    return (goal == Goal.RECORDED_ANSWER ? attempt.onRecord() : attempt).ask(step);
   }
 }

@@ -46,6 +46,7 @@ final class Attempt implements Events {
   private final Set<String> troubles = new LinkedHashSet<>();
   private final boolean keepsText;
   private boolean saves = true;
+  private boolean recordsSending;
   private @Nullable Run run;
 
   Attempt(Shared shared, Job job, Events events, Run.Request request, Duration idleLimit) {
@@ -63,11 +64,20 @@ final class Attempt implements Events {
     return this;
   }
 
+  /** Leaves a trace of a request that gets no reply, even if the process is killed meanwhile. */
+  Attempt onRecord() {
+    recordsSending = true;
+    return this;
+  }
+
   Optional<Answer> ask(Step asking) {
     try {
       return take(asking).map(answer -> followable(completed(answer)));
     } catch (Failure failure) {
       shared.budget().settle(request.charge(), failure);
+      if (recordsSending && run == null && failure.fate() == Failure.Fate.UNSPENT) {
+        shared.runs().delete(job.id());
+      }
       throw failed(failure);
     }
   }
@@ -196,6 +206,16 @@ final class Attempt implements Events {
             saved.answer() != null
                 || (saved.state() == Run.State.COMPLETED && now.state() == Run.State.RUNNING))
         .isPresent();
+  }
+
+  @Override
+  public void sending() {
+    if (recordsSending && run == null) {
+      Run unnamed =
+          Run.running(job.id(), new Handle(""), request).ended(Run.State.FAILED, null, null);
+      shared.runs().save(keepsText ? unnamed : unnamed.withoutText());
+    }
+    events.sending();
   }
 
   @Override

@@ -180,6 +180,11 @@ public final class AskedColumns {
     return new Fact(value, sources, false);
   }
 
+  /** Whether {@link #read} would give cells, found without searching prose for its markers. */
+  public boolean isFilledBy(Answer answer) {
+    return !isJson || read(answer).isAnswered();
+  }
+
   /** For a single question: the answer with its row, as JSON, in place of its text. */
   public Answer asRow(Answer answer) {
     Findings findings = read(answer);

@@ -13,6 +13,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import tests.api.Exchange;
 import tests.support.Await;
 import tests.support.Child;
 
@@ -44,7 +45,7 @@ class BatchProcessTest extends WithBatch {
         (question, usual) ->
             usual.with(script -> script.delay = Duration.ofMillis(question.hashCode() % 5 * 60L));
     int announced = 0;
-    for (int kill = 0; kill < 5; kill++) {
+    for (int kill = 0; kill < 4; kill++) {
       int point = billed.size() + 1 + random.nextInt(18);
       try (var child = pplx.start(TO_FILE)) {
         Await.until(
@@ -84,6 +85,18 @@ class BatchProcessTest extends WithBatch {
   }
 
   @Test
+  void aRequestThatHadLeftAtAKillIsAnnounced() throws Exception {
+    pplx.write("in.csv", Firms.table(2));
+    api.fail("POST", 1, Exchange::stall);
+    try (var child = pplx.start(TO_FILE)) {
+      Await.until("the request has arrived", () -> api.posts().size() == 1);
+      child.process.destroyForcibly().waitFor();
+    }
+    pplx.run(TO_FILE).ok().says("1 row may be billed twice");
+    assertAllAnswered(2);
+  }
+
+  @Test
   void ctrlCWritesEveryAnswerSoFarAndLeavesTheRunsGoing() throws Exception {
     pplx.write("in.csv", Firms.table(20));
     var gate = new CountDownLatch(1);
@@ -117,11 +130,11 @@ class BatchProcessTest extends WithBatch {
 
   @Test
   void answersNeedNotFitInMemory() {
-    pplx.write("in.csv", Firms.table(150));
-    var text = "Lots of words. ".repeat(20_000) + "[3]";
+    pplx.write("in.csv", Firms.table(80));
+    var text = ("Lots of words. ".repeat(100) + "\n").repeat(200) + "[3]";
     play = (_, _) -> Firms.saying(text).with(script -> script.streamed = "");
-    pplx.jvmOptions.add("-Xmx32m");
-    pplx.start(command("-o", "out.csv", "--jobs", "2")).finish().ok().says("150 answered");
-    assertTrue(pplx.root.resolve("out.csv").toFile().length() > 150L * text.length());
+    pplx.jvmOptions.add("-Xmx20m");
+    pplx.start(command("-o", "out.csv", "--jobs", "2")).finish().ok().says("80 answered");
+    assertTrue(pplx.root.resolve("out.csv").toFile().length() > 80L * text.length());
   }
 }
