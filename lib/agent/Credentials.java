@@ -103,7 +103,7 @@ final class Credentials {
    */
   static String blank(String fileName, String text, Runnable pace) {
     BitSet secret = new BitSet();
-    markShapes(text, secret);
+    markShapes(text, secret, pace);
     new NamedSecrets(fileName.toLowerCase(Locale.ROOT), text, secret).mark(pace);
     if (secret.isEmpty()) {
       return text;
@@ -118,9 +118,10 @@ final class Credentials {
     return shown.append(text, copied, text.length()).toString();
   }
 
-  private static void markShapes(String text, BitSet secret) {
+  private static void markShapes(String text, BitSet secret, Runnable pace) {
     int at = OPENINGS.next(text, 0);
     while (at >= 0) {
+      pace.run();
       int next = at + 1;
       for (Shape shape : SHAPES) {
         for (String opening : shape.openings()) {

@@ -2,6 +2,7 @@ package lib.agent;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.text.Normalizer.Form.NFC;
 
 import java.io.File;
 import java.nio.file.Files;
@@ -84,27 +85,22 @@ final class IgnoreRules {
   }
 
   boolean ignores(Path path, boolean isFolder) {
-    String typed = path.toString();
-    // On a Mac, git composes a name's accents before it matches.
-    String composed = Normalizer.normalize(typed, Normalizer.Form.NFC);
-    return matches(bytes(typed), isFolder)
-        || (!composed.equals(typed) && matches(bytes(composed), isFolder))
+    return matches(path, isFolder, false)
+        // On a Mac, git composes a name's accents before it matches.
+        || (!Normalizer.isNormalized(path.toString(), NFC) && matches(path, isFolder, true))
         || (enclosing != null && enclosing.ignores(path, isFolder));
   }
 
-  private boolean matches(String path, boolean isFolder) {
-    int start = 0;
-    for (int i = 0; i <= base.getNameCount(); i++) {
-      start = path.indexOf('/', start) + 1;
-    }
-    String relative = path.substring(start);
-    String name = path.substring(path.lastIndexOf('/') + 1);
+  private boolean matches(Path path, boolean isFolder, boolean composed) {
+    String below = path.subpath(base.getNameCount(), path.getNameCount()).toString();
+    String relative = bytes(composed ? Normalizer.normalize(below, NFC) : below);
+    String name = relative.substring(relative.lastIndexOf('/') + 1);
     for (Rule rule : rules.reversed()) {
       if ((isFolder || !rule.foldersOnly()) && rule.matches(rule.anchored() ? relative : name)) {
         return !rule.keeps();
       }
     }
-    return outer != null && outer.matches(path, isFolder);
+    return outer != null && outer.matches(path, isFolder, composed);
   }
 
   /** Git matches bytes, so that {@code ?} is half of an é. Here each byte is one character. */

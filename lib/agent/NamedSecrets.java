@@ -62,7 +62,14 @@ final class NamedSecrets {
       Pattern.compile(
           "(?:\\n\\s{0,80}+(?!\"\"\"|'''))?(?:[A-Za-z@]{1,2}(?=[\"']))?(\"\"\"|'''|" + QUOTE + ")");
   private static final Pattern BLOCK = Pattern.compile("[|>][+-]?[ \\t]*+(?=\\n)|(?=\\n *+- )");
-  private static final Pattern WORD = Pattern.compile("(?:(?:Bearer|Basic) )?[^\\s\"'`]++");
+
+  /** Only the start of a long word is judged, or a minified file would be read over and over. */
+  private static final int JUDGED_CHARS = 200;
+
+  private static final Pattern WORD =
+      Pattern.compile("(?:(?:Bearer|Basic) )?[^\\s\"'`]{1," + JUDGED_CHARS + "}+");
+  private static final Pattern GENERATED =
+      Pattern.compile("[\\w.~+/=-]{16," + JUDGED_CHARS + "}+(?!\\()");
   private static final Pattern AFTER_STRING = Pattern.compile(" ?(?:[-+,.;%)\\]}]|\\n|$)");
   private static final Pattern NEXT_FIELD =
       Pattern.compile("[&;][\\w ]{1,40}=|;[A-Z][a-z]++$|\\\\n|[,;)}\\\\]++$");
@@ -165,16 +172,20 @@ final class NamedSecrets {
     if (!isCode && block.lookingAt()) {
       return markIf(sure, block.end(), endOfBlock(block.end(), start - lineStart));
     }
-    Matcher word = at(WORD, value);
+    boolean inString = openQuote != 0 && text.charAt(end) == '=';
+    boolean isLiteral = sure && (!isCode || inString);
+    Matcher word = at(isLiteral ? WORD : GENERATED, value);
     if (!word.lookingAt()) {
       return end;
     }
-    if (!isCode && !isShell && opensLine && isSet && sure) {
-      int lineEnd = text.indexOf('\n', value);
-      return markBare(true, value, lineEnd < 0 ? text.length() : lineEnd, false);
+    if (!isLiteral) {
+      return markIf(false, value, word.end());
     }
-    boolean inString = openQuote != 0 && text.charAt(end) == '=';
-    return markBare(sure && (!isCode || inString), value, word.end(), true);
+    if (!isCode && !isShell && opensLine && isSet) {
+      int lineEnd = text.indexOf('\n', value);
+      return markBare(value, lineEnd < 0 ? text.length() : lineEnd, false);
+    }
+    return markBare(value, word.end(), true);
   }
 
   /** Whether a link other than an assignment says that what follows is the name's value. */
@@ -204,7 +215,7 @@ final class NamedSecrets {
   }
 
   /** {@code inLine} says that other fields may follow, as in a URL or a connection string. */
-  private int markBare(boolean sure, int start, int end, boolean inLine) {
+  private int markBare(int start, int end, boolean inLine) {
     String value = text.substring(start, end).stripTrailing();
     Matcher field = NEXT_FIELD.matcher(value);
     if (value.isEmpty()
@@ -213,7 +224,7 @@ final class NamedSecrets {
         || Credentials.isPlaceholder(value)) {
       return start;
     }
-    return markIf(sure, start, start + (inLine && field.find() ? field.start() : value.length()));
+    return markIf(true, start, start + (inLine && field.find() ? field.start() : value.length()));
   }
 
   private int markIf(boolean sure, int start, int end) {
@@ -223,8 +234,14 @@ final class NamedSecrets {
         : !Credentials.looksRandom(value)) {
       return start;
     }
-    secret.set(start, end);
-    return end;
+    int whole = end;
+    while (end - start >= JUDGED_CHARS
+        && whole < text.length()
+        && " \t\n\"'`<".indexOf(text.charAt(whole)) < 0) {
+      whole++;
+    }
+    secret.set(start, whole);
+    return whole;
   }
 
   /** Where the string ends that this quote opened; one that is left open ends with its line. */

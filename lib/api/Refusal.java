@@ -93,7 +93,10 @@ final class Refusal extends Exception {
     }
     return switch (status) {
       case 401 ->
-          failure(Reason.BAD_KEY, "Perplexity refused the API key", "Check PERPLEXITY_API_KEY.");
+          failure(
+              Reason.BAD_KEY,
+              "Perplexity refused the API key",
+              "Check PERPLEXITY_API_KEY, or if that is not set, run \"pplx login --api\" again.");
       case 403 ->
           failure(
               Reason.NO_CREDIT,

@@ -97,7 +97,8 @@ public abstract class BackendCommand extends Action {
       list(context, backend, "models", backend.models());
       if (backend.isPaid() && !backend.isSetUp()) {
         Messages.note(
-            context.host(), "The live list of provider/name models needs PERPLEXITY_API_KEY.");
+            context.host(),
+            "The live list of provider/name models needs PERPLEXITY_API_KEY or a stored key.");
       }
     }
   }

@@ -45,7 +45,7 @@ public final class ReportFile {
     try {
       Files.write(
           file,
-          ApiKey.hide(text, ApiKey.cleaned(host)).getBytes(UTF_8),
+          ApiKey.hide(text, host).getBytes(UTF_8),
           written ? StandardOpenOption.CREATE : StandardOpenOption.CREATE_NEW,
           StandardOpenOption.TRUNCATE_EXISTING);
       written = true;

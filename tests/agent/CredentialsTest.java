@@ -141,6 +141,12 @@ class CredentialsTest {
   }
 
   @Test
+  void aVeryLongValueGoesWhole() {
+    project.with("a.sh", "run --token=" + "x".repeat(30_000) + " KEY=" + RANDOM.repeat(30) + " -v");
+    assertEquals("run --token=# KEY=# -v".replace("#", ApiKey.HIDDEN), project.run("cat a.sh"));
+  }
+
+  @Test
   void noCommandTellsTwoValuesApart() {
     var commands =
         List.of(

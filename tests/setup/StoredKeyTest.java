@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import lib.cli.api.Api;
 import lib.host.ApiKey;
 import lib.host.Json;
 import org.junit.jupiter.api.BeforeEach;
@@ -60,6 +61,14 @@ class StoredKeyTest extends WithApi {
     pplx.run("q").says("refused the API key");
     pplx.env.put(ApiKey.VARIABLE, "${env:PERPLEXITY_API_KEY}");
     pplx.run("q").ok();
+  }
+
+  @Test
+  void theApiScriptHasBothCommands() {
+    pplx.program = Api.program();
+    login();
+    pplx.run("q").ok();
+    pplx.run("logout", "--api").ok().prints("Removed");
   }
 
   @Test

@@ -7,6 +7,7 @@ import lib.cli.CommandTree;
 import lib.cli.HelpCommand;
 import lib.cli.Program;
 import lib.cli.ResearchQuestionCommand;
+import lib.cli.key.KeyCommands;
 import lib.cli.setup.Setup;
 import lib.core.Backend;
 
@@ -23,6 +24,7 @@ public final class Api {
     return CommandTree.of(name, ask)
         .with(commands())
         .with(BackendCommand.all())
+        .with(KeyCommands.commands())
         .with(
             List.of(
                 CommandTree.of("version", ApiVersionCommand.class),
