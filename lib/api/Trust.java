@@ -3,6 +3,7 @@ package lib.api;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.IDN;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,6 +58,7 @@ final class Trust {
     return tls;
   }
 
+  /** Does what is slow in a first handshake and needs no server. */
   void preload() {
     // Every handshake needs a table of points on P-256, which takes the JDK some 80 ms to compute.
     var _ =
@@ -66,6 +68,13 @@ final class Trust {
           return keys.generateKeyPair();
         });
     var _ = sockets();
+    // Checking a host's name needs Unicode's tables, and the JDK's own roots whichever we trust.
+    var _ = IDN.toASCII("example.org");
+    try {
+      Class.forName("sun.security.util.AnchorCertificates");
+    } catch (ClassNotFoundException _) {
+      // Another JDK may do without it.
+    }
   }
 
   private synchronized SSLSocketFactory sockets() {

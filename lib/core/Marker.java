@@ -80,13 +80,13 @@ public record Marker(int start, int end, List<Integer> numbers) {
     int start = token.regionStart();
     int end = token.regionEnd();
     Map<String, Integer> lastAt = new HashMap<>();
-    while (token.find()) {
+    for (int at = start; find(text, token, at, end); at = token.end()) {
       if (token.start(1) < 0) {
         lastAt.put(token.group(), token.start());
       }
     }
     String closer = "";
-    for (token.region(start, end); token.find(); ) {
+    for (int at = start; find(text, token, at, end); at = token.end()) {
       if (!closer.isEmpty()) {
         closer = token.group().equals(closer) ? "" : closer;
       } else if (token.start(1) < 0) {
@@ -97,6 +97,17 @@ public record Marker(int start, int end, List<Integer> numbers) {
         add(token, markers);
       }
     }
+  }
+
+  /** As {@link Matcher#find}, which is several times slower since it tries every character. */
+  private static boolean find(String text, Matcher token, int from, int end) {
+    for (int at = from; at < end; at++) {
+      char c = text.charAt(at);
+      if ((c == '[' || c == '`' || c == '\\' || c == '【') && token.region(at, end).lookingAt()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** False for a link, and within a word or formula: {@code calix[4]arene}, {@code \sqrt[3]{x}}. */

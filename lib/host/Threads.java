@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Threads {
   private static final Executor POOL =
-      Executors.newCachedThreadPool(Thread.ofPlatform().daemon().name("pplx-", 1).factory());
+      Executors.newCachedThreadPool(Thread.ofPlatform().daemon().name("pplx").factory());
 
   private Threads() {}
 
