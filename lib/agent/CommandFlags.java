@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import lib.agent.Words.Word;
+import lib.agent.ShellWords.Word;
 
 /** A command's flags and operands. A flag that the command does not have is refused. */
 final class CommandFlags {

@@ -16,44 +16,47 @@ final class Credentials {
    *
    * @param pattern its first group, or else the whole match, is blanked
    */
-  private record Shape(List<String> openings, Pattern pattern) {
-    Shape(String openings, String rest) {
+  private record TokenShape(List<String> openings, Pattern pattern) {
+    TokenShape(String openings, String rest) {
       this(
           List.of(openings.split(" ", -1)),
           Pattern.compile("(?:\\Q" + openings.replace(" ", "\\E|\\Q") + "\\E)" + rest));
     }
   }
 
-  private static final List<Shape> SHAPES =
+  private static final List<TokenShape> SHAPES =
       List.of(
-          new Shape("ghp_ gho_ ghu_ ghs_ ghr_ npm_ hf_ gsk_ r8_ whsec_ sbp_", "[A-Za-z0-9]{20,}+"),
-          new Shape("github_pat_ sk_live_ sk_test_ rk_live_ rk_test_ dop_v1_ doo_v1_", REST),
-          new Shape("shpat_ shpss_ shpca_ lin_api_ sntrys_ sntryu_ dckr_pat_ sb_secret_", REST),
-          new Shape("glpat- glrt- gldt- glptt- glsa_ hvs. hvb. ya29. dp.pt.", "[\\w.-]{20,}+"),
-          new Shape("xoxb- xoxp- xoxa- xoxr- xoxs- xoxc- xoxe- xapp-", "[\\w-]{10,}+"),
-          new Shape("sk-ant- sk-proj- sk-svcacct- sk-or- pypi-Ag GOCSPX- AGE-SECRET-KEY-", REST),
+          new TokenShape(
+              "ghp_ gho_ ghu_ ghs_ ghr_ npm_ hf_ gsk_ r8_ whsec_ sbp_", "[A-Za-z0-9]{20,}+"),
+          new TokenShape("github_pat_ sk_live_ sk_test_ rk_live_ rk_test_ dop_v1_ doo_v1_", REST),
+          new TokenShape(
+              "shpat_ shpss_ shpca_ lin_api_ sntrys_ sntryu_ dckr_pat_ sb_secret_", REST),
+          new TokenShape("glpat- glrt- gldt- glptt- glsa_ hvs. hvb. ya29. dp.pt.", "[\\w.-]{20,}+"),
+          new TokenShape("xoxb- xoxp- xoxa- xoxr- xoxs- xoxc- xoxe- xapp-", "[\\w-]{10,}+"),
+          new TokenShape(
+              "sk-ant- sk-proj- sk-svcacct- sk-or- pypi-Ag GOCSPX- AGE-SECRET-KEY-", REST),
           // These openings also stand in ordinary names, such as task-list or pplx-launcher.
-          new Shape(
+          new TokenShape(
               "sk- pplx- xai- tvly- nvapi- ntn_ figd_ lsv2_ PMAK- sq0atp- sq0csp-",
               "(?<![a-z]sk-)(?=[\\w-]{0,40}?[A-Za-z0-9]{20})" + REST),
-          new Shape("AKIA ASIA", "[A-Z0-9]{16}\\b"),
-          new Shape("AIza ATATT", "[\\w=-]{30,}+"),
-          new Shape("dapi", "[0-9a-f]{32}"),
-          new Shape("SG.", "[\\w-]{16,99}+\\." + REST),
-          new Shape("eyJ", "(?<![\\w-]eyJ)[\\w-]{8,}+\\.[\\w-]{8,}+\\.[\\w.-]*+"),
+          new TokenShape("AKIA ASIA", "[A-Z0-9]{16}\\b"),
+          new TokenShape("AIza ATATT", "[\\w=-]{30,}+"),
+          new TokenShape("dapi", "[0-9a-f]{32}"),
+          new TokenShape("SG.", "[\\w-]{16,99}+\\." + REST),
+          new TokenShape("eyJ", "(?<![\\w-]eyJ)[\\w-]{8,}+\\.[\\w-]{8,}+\\.[\\w.-]*+"),
           // A PEM file in Base64, as Kubernetes keeps keys.
-          new Shape("LS0tLS1CRUdJTi", "[A-Za-z0-9+/=]{40,}+"),
-          new Shape(
+          new TokenShape("LS0tLS1CRUdJTi", "[A-Za-z0-9+/=]{40,}+"),
+          new TokenShape(
               "hooks.slack.com/services/ discord.com/api/webhooks/ discordapp.com/api/webhooks/",
               "([\\w/-]{20,}+)"),
-          new Shape("api.telegram.org/bot", "(\\d++:" + REST + ")"),
-          new Shape("Bearer bearer Basic", " (?=[\\w.~+/-]{0,40}[\\d=])([\\w.~+/=-]{16,}+)"),
-          new Shape(
+          new TokenShape("api.telegram.org/bot", "(\\d++:" + REST + ")"),
+          new TokenShape("Bearer bearer Basic", " (?=[\\w.~+/-]{0,40}[\\d=])([\\w.~+/=-]{16,}+)"),
+          new TokenShape(
               "curl", " [^\\n]{0,200}?(?<= )(?:-u|--user)[ =][\"']?[^\\s:]{1,99}+:([^\\s\"']++)"),
           // Digits and a slash after the colon are a port. A password may itself hold an @.
-          new Shape(
+          new TokenShape(
               "://", "[^\\s/:\"'<>]{0,200}+:(?!\\d++[/?,])([^\\s\"'<>]{1,300})@(?=[\\w\\[${])"),
-          new Shape("://", "([\\w-]{20,}+)@"));
+          new TokenShape("://", "([\\w-]{20,}+)@"));
 
   private static final WordFinder OPENINGS =
       new WordFinder(SHAPES.stream().flatMap(shape -> shape.openings().stream()).toList());
@@ -123,7 +126,7 @@ final class Credentials {
     while (at >= 0) {
       pace.run();
       int next = at + 1;
-      for (Shape shape : SHAPES) {
+      for (TokenShape shape : SHAPES) {
         for (String opening : shape.openings()) {
           if (text.startsWith(opening, at)) {
             Matcher match = shape.pattern().matcher(text).useTransparentBounds(true);

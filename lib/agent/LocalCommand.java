@@ -9,7 +9,7 @@ import java.util.StringTokenizer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import lib.agent.Folder.VisiblePath;
-import lib.agent.Words.Word;
+import lib.agent.ShellWords.Word;
 import lib.core.StopSignal;
 import lib.core.Text;
 import lib.host.Host;
@@ -29,13 +29,13 @@ public final class LocalCommand {
   private final Folder folder;
   private final Output out;
   private final Walk walk;
-  private final Listing listing;
+  private final ListingCommands listing;
 
   private LocalCommand(Folder folder, Output out) {
     this.folder = folder;
     this.out = out;
     walk = new Walk(folder, out);
-    listing = new Listing(folder, out, walk);
+    listing = new ListingCommands(folder, out, walk);
   }
 
   /** What the command prints, or why it was refused. Throws only when {@code stop} is requested. */
@@ -44,7 +44,7 @@ public final class LocalCommand {
     Output out = new Output(maxChars, host.ticker().in(maxTime), stop);
     String ending = "";
     try {
-      new LocalCommand(new Folder(host, out::checkTime), out).run(Words.split(command));
+      new LocalCommand(new Folder(host, out::checkTime), out).run(ShellWords.split(command));
     } catch (Refused refused) {
       ending = REFUSED + Text.brief(String.valueOf(refused.getMessage()), 400);
     } catch (InvalidPathException e) {

@@ -8,7 +8,7 @@ import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import lib.agent.Folder.VisiblePath;
-import lib.agent.Words.Word;
+import lib.agent.ShellWords.Word;
 
 /** Finds the entries that a command's operands mean, by name, glob or recursion. */
 final class Walk {

@@ -9,17 +9,17 @@
 //SOURCES Glob.java
 //SOURCES GrepPattern.java
 //SOURCES IgnoreRules.java
-//SOURCES Listing.java
+//SOURCES ListingCommands.java
 //SOURCES LocalCommand.java
 //SOURCES Mentions.java
 //SOURCES NamedSecrets.java
 //SOURCES Output.java
 //SOURCES Refused.java
 //SOURCES SecretFiles.java
+//SOURCES ShellWords.java
 //SOURCES Walk.java
 //SOURCES WordFinder.java
 //SOURCES Wording.java
-//SOURCES Words.java
 
 /** Agent mode: commands that can only read one folder, and the loop that lets a model use them. */
 @NullMarked

@@ -31,31 +31,32 @@ public final class Attachments {
   private static final int HEAD_BYTES = 1024;
 
   /** A kind of image or document, with the pattern of its first bytes, read as Latin-1. */
-  private record Format(List<String> endings, String mediaType, String signature) {
+  private record DocumentType(List<String> endings, String mediaType, String signature) {
     boolean names(String fileName) {
       String name = fileName.toLowerCase(Locale.ROOT);
       return endings.stream().anyMatch(ending -> name.endsWith("." + ending));
     }
   }
 
-  private static final Format PDF = new Format(List.of("pdf"), "application/pdf", "%PDF-");
-  private static final Format DOC =
-      new Format(List.of("doc"), "application/msword", "\\xD0\\xCF\\x11\\xE0");
-  private static final Format DOCX =
-      new Format(
+  private static final DocumentType PDF =
+      new DocumentType(List.of("pdf"), "application/pdf", "%PDF-");
+  private static final DocumentType DOC =
+      new DocumentType(List.of("doc"), "application/msword", "\\xD0\\xCF\\x11\\xE0");
+  private static final DocumentType DOCX =
+      new DocumentType(
           List.of("docx"),
           "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
           "PK\\x03\\x04");
-  private static final List<Format> FORMATS =
+  private static final List<DocumentType> FORMATS =
       List.of(
-          new Format(List.of("png"), "image/png", "\\x89PNG"),
-          new Format(List.of("jpg", "jpeg"), "image/jpeg", "\\xFF\\xD8\\xFF"),
-          new Format(List.of("gif"), "image/gif", "GIF8[79]a"),
-          new Format(List.of("webp"), "image/webp", "(?s)RIFF.{4}WEBP"),
+          new DocumentType(List.of("png"), "image/png", "\\x89PNG"),
+          new DocumentType(List.of("jpg", "jpeg"), "image/jpeg", "\\xFF\\xD8\\xFF"),
+          new DocumentType(List.of("gif"), "image/gif", "GIF8[79]a"),
+          new DocumentType(List.of("webp"), "image/webp", "(?s)RIFF.{4}WEBP"),
           PDF,
           DOC,
           DOCX,
-          new Format(List.of("rtf"), RTF, "\\{\\\\rtf"));
+          new DocumentType(List.of("rtf"), RTF, "\\{\\\\rtf"));
 
   private Attachments() {}
 
@@ -96,7 +97,7 @@ public final class Attachments {
    */
   public static Optional<Attachment> document(String name, byte[] content) {
     String head = new String(content, 0, Math.min(content.length, HEAD_BYTES), ISO_8859_1);
-    for (Format format : FORMATS) {
+    for (DocumentType format : FORMATS) {
       if ((Pattern.compile(format.signature()).matcher(head).lookingAt()
               && isWordIfContainer(format, content))
           || (format.equals(PDF) && PDF.names(name) && head.contains(PDF.signature()))) {
@@ -108,7 +109,7 @@ public final class Attachments {
   }
 
   /** Word shares its two containers with spreadsheets and much else, so look for its own part. */
-  private static boolean isWordIfContainer(Format format, byte[] content) {
+  private static boolean isWordIfContainer(DocumentType format, byte[] content) {
     if (!format.equals(DOC) && !format.equals(DOCX)) {
       return true;
     }

@@ -14,7 +14,7 @@ import lib.mcpconfig.ServerAccess.ByUrl;
 import org.jspecify.annotations.Nullable;
 
 /** A session's messages over Streamable HTTP, each in a POST of its own. */
-final class HttpMessages implements Session.Messages, AutoCloseable {
+final class HttpMessages implements Session.MessageChannel, AutoCloseable {
   private static final String SESSION = "MCP-Session-Id";
   private static final int LIMIT_MILLIS = 30_000;
 

@@ -19,14 +19,15 @@ public final class Session {
   static final String VERSION = "2025-11-25";
 
   /** The way to a server and back. */
-  interface Messages {
+  interface MessageChannel {
     void send(String message) throws IOException;
 
     /** The server's next message, or null if it has no more. */
     @Nullable String next() throws IOException;
   }
 
-  private record OverPipes(OutputStream requests, BufferedReader replies) implements Messages {
+  private record OverPipes(OutputStream requests, BufferedReader replies)
+      implements MessageChannel {
     @Override
     public void send(String message) throws IOException {
       requests.write((message + "\n").getBytes(UTF_8));
@@ -39,7 +40,7 @@ public final class Session {
     }
   }
 
-  private final Messages messages;
+  private final MessageChannel messages;
   private int lastId;
 
   /** Over a server's standard streams. */
@@ -47,7 +48,7 @@ public final class Session {
     this(new OverPipes(requests, new BufferedReader(new InputStreamReader(replies, UTF_8))));
   }
 
-  Session(Messages messages) {
+  Session(MessageChannel messages) {
     this.messages = messages;
   }
 

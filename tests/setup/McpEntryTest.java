@@ -148,6 +148,17 @@ class McpEntryTest extends WithApi {
   }
 
   @Test
+  void theChoiceOfToolsGoesIntoTheEntry() throws IOException {
+    pplx.run("mcp", "add", "zed", "--tools", "official").ok().prints("perplexity_ask");
+    var servers =
+        Json.parse(Files.readString(McpClient.ZED.file(pplx.host()))).get("context_servers");
+    var arguments = servers.get("pplx").get("args").texts();
+    assertEquals(
+        List.of("mcp", "--tools", "official"),
+        arguments.subList(arguments.size() - 3, arguments.size()));
+  }
+
+  @Test
   void anHttpEntryNamesItsTokenInEachClientsWay() {
     pplx.env.put("PPLX_MCP_TOKEN", "hush");
     Map.of(

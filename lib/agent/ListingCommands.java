@@ -4,15 +4,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import lib.agent.Folder.VisiblePath;
-import lib.agent.Words.Word;
+import lib.agent.ShellWords.Word;
 
 /** The commands that show names: {@code ls}, {@code find} and {@code tree}. */
-final class Listing {
+final class ListingCommands {
   private final Folder folder;
   private final Output out;
   private final Walk walk;
 
-  Listing(Folder folder, Output out, Walk walk) {
+  ListingCommands(Folder folder, Output out, Walk walk) {
     this.folder = folder;
     this.out = out;
     this.walk = walk;

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Splits a command as a shell would, and refuses all that a shell would do beyond that. */
-final class Words {
+final class ShellWords {
   private static final int MAX_CHARS = 2000;
 
   /**
@@ -19,7 +19,7 @@ final class Words {
   private final StringBuilder pattern = new StringBuilder();
   private boolean begun;
 
-  private Words() {}
+  private ShellWords() {}
 
   static List<Word> split(String command) {
     if (command.length() > MAX_CHARS) {
@@ -28,7 +28,7 @@ final class Words {
     if (command.strip().chars().anyMatch(c -> c != '\t' && Character.isISOControl(c))) {
       throw new Refused("a command is one line");
     }
-    return new Words().read(command.strip());
+    return new ShellWords().read(command.strip());
   }
 
   private List<Word> read(String command) {
