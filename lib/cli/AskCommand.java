@@ -3,6 +3,7 @@ package lib.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +21,7 @@ import lib.host.Json;
 import lib.host.Terminal;
 import lib.render.AnswerView;
 import lib.render.Messages;
+import lib.render.ThreadReport;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -44,6 +46,7 @@ public class AskCommand extends Action implements Online {
   @Mixin protected RouteFlags routeFlags = new RouteFlags();
   @Mixin protected NetworkFlags network = new NetworkFlags();
   @Mixin protected QuestionFlags questionFlags = new QuestionFlags();
+  @Mixin protected ReportFlag report = new ReportFlag();
 
   @Option(
       names = {"-c", "--continue"},
@@ -83,6 +86,7 @@ public class AskCommand extends Action implements Online {
       withoutQuestion(context);
       return;
     }
+    report.check(host);
     Question question = questionFlags.question(host, text(host), routeFlags.model);
     Client client = client(context, Run.Origin.CLI);
     Route route = route(context, client);
@@ -183,6 +187,10 @@ public class AskCommand extends Action implements Online {
               "Ask again, with a higher --max-tokens if you set one.");
         }
       }
+      ThreadReport.Turn turn = new ThreadReport.Turn(question.text(), Instant.now(), answer);
+      report.write(
+          context.host(),
+          () -> ThreadReport.upTo(route.thread(), client.runs()::findIntact).then(turn));
     }
   }
 

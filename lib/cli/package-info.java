@@ -29,6 +29,7 @@
 //SOURCES PluginFolder.java
 //SOURCES Program.java
 //SOURCES QuestionFlags.java
+//SOURCES ReportFlag.java
 //SOURCES ResearchQuestionCommand.java
 //SOURCES RouteFlags.java
 //SOURCES Typos.java

@@ -1,5 +1,6 @@
 package lib.render;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static lib.render.SafeMarkdown.link;
 import static lib.render.SafeMarkdown.literal;
 
@@ -18,6 +19,7 @@ import lib.core.Citation;
 import lib.core.ListedSource;
 import lib.core.Run;
 import lib.core.Text;
+import lib.host.Json;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,11 +85,7 @@ public record ThreadReport(List<Turn> turns, boolean whole, String check) {
     List<String> parts = new ArrayList<>();
     for (Turn turn : turns) {
       String all =
-          question(turn)
-              + "\n"
-              + SafeMarkdown.linked(turn.answer())
-              + "\n"
-              + sources(turn.answer());
+          question(turn) + "\n" + SafeMarkdown.linked(body(turn)) + "\n" + sources(turn.answer());
       parts.add(all);
     }
     return (whole ? "" : NOT_WHOLE)
@@ -99,11 +97,20 @@ public record ThreadReport(List<Turn> turns, boolean whole, String check) {
     StringBuilder body = new StringBuilder(whole ? "" : Html.section("question", NOT_WHOLE));
     for (Turn turn : turns) {
       body.append(Html.section("question", question(turn)));
-      body.append(Html.answer(turn.answer()));
+      body.append(Html.answer(body(turn)));
       body.append(Html.section("sources", sources(turn.answer())));
     }
     body.append(check.isEmpty() ? "" : Html.section("check", check));
     return Html.page(title(turns.getFirst()), body.toString());
+  }
+
+  /** The answer to a schema is shown as code, so that none of it is taken for Markdown. */
+  private static Answer body(Turn turn) {
+    Answer answer = turn.answer();
+    return answer.text().startsWith("{")
+            && Json.parseOrAbsent(answer.text().getBytes(UTF_8)).isObject()
+        ? answer.part("```json\n" + answer.text() + "\n```", answer.citations())
+        : answer;
   }
 
   private static String title(Turn turn) {

@@ -8,6 +8,8 @@ import lib.cli.HelpCommand;
 import lib.cli.Program;
 import lib.cli.ResearchQuestionCommand;
 import lib.cli.key.KeyCommands;
+import lib.cli.pages.FetchCommand;
+import lib.cli.pages.VerifyCommand;
 import lib.cli.setup.Setup;
 import lib.core.Backend;
 
@@ -48,6 +50,8 @@ public final class Api {
             list,
             CommandTree.of("cancel", ResearchCommands.Cancel.class)),
         CommandTree.of("jobs", ResearchCommands.JobCommands.class, list),
+        CommandTree.of("fetch", FetchCommand.class),
+        CommandTree.of("verify", VerifyCommand.class),
         CommandTree.of("batch", BatchCommand.class),
         CommandTree.of("schema", SchemaCommand.class));
   }

@@ -65,6 +65,9 @@ public class ChatCommand extends AskCommand {
   }
 
   final void open(Context context) {
+    if (report.isGiven()) {
+      throw Failure.usage("-o is for a single question.", "In the chat, use /save FILE.");
+    }
     Chat chat;
     try {
       chat = chat(context);

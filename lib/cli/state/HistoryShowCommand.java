@@ -3,12 +3,16 @@ package lib.cli.state;
 import lib.api.ApiOptions;
 import lib.cli.Action;
 import lib.cli.Context;
+import lib.cli.ReportFlag;
 import lib.client.Client;
+import lib.core.Answer;
 import lib.core.Run;
 import lib.core.Text;
 import lib.render.AnswerView;
+import lib.render.ThreadReport;
 import lib.store.History;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -33,8 +37,11 @@ public final class HistoryShowCommand extends Action {
       description = "Print the answer alone.")
   boolean quiet;
 
+  @Mixin ReportFlag report = new ReportFlag();
+
   @Override
   protected void run(Context context) {
+    report.check(context.host());
     Client client = context.client(Run.Origin.CLI, ApiOptions.DEFAULT);
     String runId = context.runId(id);
     String question = client.runs().findIntact(runId).map(Run::question).orElse("");
@@ -45,7 +52,9 @@ public final class HistoryShowCommand extends Action {
         json ? AnswerView.Format.JSON : quiet ? AnswerView.Format.QUIET : AnswerView.Format.FULL;
     try (AnswerView view = AnswerView.open(context.host(), format)) {
       view.addToJson("question", question);
-      view.finish(context.await(client.collect(runId, view), false));
+      Answer answer = context.await(client.collect(runId, view), false);
+      view.finish(answer);
+      report.write(context.host(), () -> ThreadReport.endingIn(answer, client.runs()::findIntact));
     }
   }
 }

@@ -11,6 +11,7 @@ import lib.cli.ResearchQuestionCommand;
 import lib.cli.VersionCommand;
 import lib.cli.chat.ChatCommand;
 import lib.cli.mac.Mac;
+import lib.cli.pages.VerifyCommand;
 import lib.cli.setup.Setup;
 import lib.cli.state.State;
 import lib.cli.ui.Ui;
@@ -30,7 +31,11 @@ public final class Subscription {
 
   public static Program program() {
     return new Program(
-        menu("pplx-ui").with(State.commands()).with(Setup.launcher()), Subscription::backends);
+        menu("pplx-ui")
+            .with(State.commands())
+            .with(List.of(CommandTree.of("verify", VerifyCommand.class)))
+            .with(Setup.launcher()),
+        Subscription::backends);
   }
 
   public static CommandTree menu(String name) {

@@ -1,3 +1,4 @@
+//SOURCES ../pages/package-info.java
 //SOURCES ../mac/package-info.java ../ui/package-info.java
 //SOURCES ../chat/package-info.java ../state/package-info.java ../setup/package-info.java
 //SOURCES Subscription.java
