@@ -15,6 +15,7 @@ import lib.core.Events;
 import lib.core.Failure;
 import lib.core.StopSignal;
 import lib.core.Ticker;
+import lib.host.Host;
 import lib.host.Json;
 import lib.host.Threads;
 
@@ -31,17 +32,19 @@ final class AgentRun {
 
   private final ApiCaller caller;
   private final RunReader reader;
+  private final SharedFiles files;
   private final StopSignal stop;
   private final Events events;
   private final Ticker ticker;
   private final StopSignal reading = new StopSignal();
   private volatile boolean named;
 
-  AgentRun(ApiCaller caller, RunReader reader, Events events, Ticker ticker, StopSignal stop) {
+  AgentRun(ApiCaller caller, RunReader reader, Events events, Host host, StopSignal stop) {
     this.caller = caller;
     this.reader = reader;
     this.events = events;
-    this.ticker = ticker;
+    ticker = host.ticker();
+    files = new SharedFiles(caller, host.home(), stop);
     this.stop = stop;
   }
 
@@ -85,7 +88,7 @@ final class AgentRun {
 
   /** The answer, if the run has ended. */
   Optional<Answer> answerSoFar() {
-    return reader.hasEnded() ? Optional.of(reader.answer()) : Optional.empty();
+    return reader.hasEnded() ? Optional.of(reader.answer(files)) : Optional.empty();
   }
 
   /** Waits for the end of the run. */
@@ -113,7 +116,7 @@ final class AgentRun {
         events.progress("Waiting for the connection to come back");
       }
     }
-    return reader.answer();
+    return reader.answer(files);
   }
 
   private static boolean mayPass(Failure failure) {

@@ -2,7 +2,6 @@ package lib.api;
 
 import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +18,6 @@ import lib.core.Feature;
 import lib.core.Handle;
 import lib.core.Mode;
 import lib.core.Money;
-import lib.core.Names;
 import lib.core.Options;
 import lib.core.Price;
 import lib.core.Question;
@@ -32,12 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers through {@code /v1/agent}, paid for by the API key's account. */
 public final class ApiBackend implements BackgroundRuns {
-  /** Keys of a handle's data: what Perplexity said of the run when we last looked. */
-  public static final String STATUS = "status";
-
-  public static final String MODEL = "model";
-  public static final String CREATED_AT = "created_at";
-
   private static final String ID_PREFIX = "resp_";
   private static final int MAX_DOMAINS = 20;
 
@@ -71,11 +63,6 @@ public final class ApiBackend implements BackgroundRuns {
   /** The levels that a model can name, from the quickest. */
   public static List<String> levels() {
     return Level.LEVELS.stream().map(Choice::id).toList();
-  }
-
-  /** Whether the run was started as a job that outlives its connection. */
-  public static boolean isJob(Handle handle) {
-    return handle.data().containsKey(RunReader.BACKGROUND);
   }
 
   @Override
@@ -183,12 +170,12 @@ public final class ApiBackend implements BackgroundRuns {
 
   @Override
   public Answer collect(Handle handle, Events events, StopSignal stop) {
-    return run(handle.id(), handle.data(), events, stop).look().await();
+    return run(handle.id(), RunFacts.of(handle), events, stop).look().await();
   }
 
   @Override
   public Optional<Answer> look(Handle handle, Events events, StopSignal stop) {
-    return run(handle.id(), handle.data(), events, stop).look().answerSoFar();
+    return run(handle.id(), RunFacts.of(handle), events, stop).look().answerSoFar();
   }
 
   @Override
@@ -206,7 +193,9 @@ public final class ApiBackend implements BackgroundRuns {
     for (boolean replay = false; ; replay = true) {
       ApiCall call = call(question, stream, replay);
       try {
-        return run(null, facts(question, stream, replay), events, stop).submit(call);
+        return run(
+                null, RunFacts.of(question, inBackground(question, stream), replay), events, stop)
+            .submit(call);
       } catch (Refusal refusal) {
         // An expired or cut-short thread gets a bare 400, which is free; its text still works.
         if (replay || refusal.status() != 400 || thread == null || thread.turns().isEmpty()) {
@@ -216,10 +205,8 @@ public final class ApiBackend implements BackgroundRuns {
     }
   }
 
-  private AgentRun run(
-      @Nullable String id, Map<String, String> facts, Events events, StopSignal stop) {
-    return new AgentRun(
-        caller, new RunReader(id, facts, events, caller.key()), events, host.ticker(), stop);
+  private AgentRun run(@Nullable String id, RunFacts facts, Events events, StopSignal stop) {
+    return new AgentRun(caller, new RunReader(id, facts, events, caller.key()), events, host, stop);
   }
 
   /** A request that is not streamed gets its reply at once only if it runs in the background. */
@@ -233,24 +220,6 @@ public final class ApiBackend implements BackgroundRuns {
         Requests.agent(question, inBackground(question, stream), stream, replay),
         stream,
         Level.of(question.options()).isCheap() ? ApiCall.Risk.CHEAP : ApiCall.Risk.EXPENSIVE);
-  }
-
-  private Map<String, String> facts(Question question, boolean stream, boolean replay) {
-    Level level = Level.of(question.options());
-    Map<String, String> facts = new HashMap<>();
-    Json.object(
-            RunReader.MODE, level.mode(),
-            RunReader.ASKED_MODEL, level.model(),
-            RunReader.SCHEMA, question.options().schema() == null ? null : "",
-            RunReader.TOOL, question.tool() == null ? null : question.tool().name(),
-            RunReader.BACKGROUND, inBackground(question, stream) ? "" : null,
-            RunReader.SOURCES,
-                Requests.sites(question.options()).isEmpty()
-                    ? null
-                    : Names.join(question.sources()),
-            RunReader.REPLAYED, replay ? "" : null)
-        .forEach((name, value) -> facts.put(name, value.toString()));
-    return facts;
   }
 
   @Override

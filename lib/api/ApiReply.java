@@ -113,7 +113,8 @@ final class ApiReply implements AutoCloseable {
     }
   }
 
-  private byte[] upTo(int limit) throws IOException {
+  /** The body, or its first {@code limit} bytes. */
+  byte[] upTo(int limit) throws IOException {
     byte[] bytes = connection.body().readNBytes(limit);
     finished = bytes.length < limit;
     return bytes;

@@ -19,7 +19,10 @@
 //SOURCES Refusal.java
 //SOURCES Requests.java
 //SOURCES Retries.java
+//SOURCES RunFacts.java
+//SOURCES RunOutput.java
 //SOURCES RunReader.java
+//SOURCES SharedFiles.java
 //SOURCES StructuredText.java
 //SOURCES Transport.java
 //SOURCES Trust.java

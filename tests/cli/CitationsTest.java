@@ -64,8 +64,8 @@ class CitationsTest extends WithApi {
             + A
             + "\",\"snippet\":\"A snippet.\",\"date\":\"2026-10-01\"}",
         Json.write(answer.get("citations").items().get(1)));
-    assertEquals(
-        answer, pplx.run("history", "show", answer.get("id").text(), "--json").ok().json());
+    var saved = pplx.run("history", "show", "--json").ok().json();
+    assertEquals(answer.get("citations"), saved.get("citations"));
   }
 
   @Test
@@ -153,7 +153,10 @@ class CitationsTest extends WithApi {
     var saved = Files.readAllBytes(fixtures.resolve(id + ".json"));
     Files.write(Files.createDirectories(pplx.home().resolve("runs")).resolve(id + ".json"), saved);
     assertEquals(
-        Files.readString(fixtures.resolve(id + ".txt")),
+        "> "
+            + Json.parse(saved).get("question").text()
+            + "\n\n"
+            + Files.readString(fixtures.resolve(id + ".txt")),
         pplx.run("history", "show", id).ok().out());
     var shown = pplx.run("history", "show", id, "--json").ok().json();
     Json.parse(saved)

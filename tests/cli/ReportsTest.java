@@ -6,8 +6,10 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import tests.api.Script;
 import tests.api.StandInApi;
 import tests.support.WithApi;
@@ -65,8 +67,8 @@ class ReportsTest extends WithApi {
   }
 
   @Test
-  void reportHoldsNeitherTheKeyNorTheFilesThatAgentModeSent() throws IOException {
-    pplx.env.put("HOME", Files.createDirectory(pplx.root.resolve("home")).toString());
+  void reportHoldsNeitherTheKeyNorTheFilesThatAgentModeSent(@TempDir Path home) throws IOException {
+    pplx.env.put("HOME", home.toString());
     pplx.write("a.txt", "local words");
     pplx.run("--agent", "see @a.txt with " + StandInApi.KEY, "-o", "asked.md").ok();
     pplx.run("history", "show", "-o", "shown.md").ok();

@@ -3,7 +3,7 @@ package lib.cli.api;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import lib.api.ApiBackend;
+import lib.api.RunFacts;
 import lib.cli.Context;
 import lib.client.Job;
 import lib.client.JobStatus;
@@ -22,27 +22,20 @@ final class JobReport {
 
   /** Its id, status, model and start. A cancelled job is FAILED, so that old polling loops end. */
   static Map<String, Object> summary(Run run) {
-    Map<String, String> seen = run.handle().data();
+    RunFacts seen = RunFacts.of(run.handle());
     String status =
         switch (run.state()) {
-          case RUNNING -> "queued".equals(seen.get(ApiBackend.STATUS)) ? "CREATED" : "IN_PROGRESS";
+          case RUNNING -> seen.status().equals("queued") ? "CREATED" : "IN_PROGRESS";
           case COMPLETED -> "COMPLETED";
           case FAILED, CANCELLED -> "FAILED";
         };
-    String created = seen.getOrDefault(ApiBackend.CREATED_AT, "");
-    return Json.object(
-        "job_id",
-        run.id(),
-        "status",
-        status,
-        "model",
-        run.answer() != null
-            ? run.answer().model()
-            : seen.getOrDefault(ApiBackend.MODEL, run.request().model()),
-        "created_at",
-        created.matches("[1-9]\\d{0,17}")
-            ? Long.parseLong(created)
-            : run.createdAt().getEpochSecond());
+    String model = seen.model().isEmpty() ? run.request().model() : seen.model();
+    return Json.with("job_id", run.id())
+        .with("status", status)
+        .with("model", run.answer() != null ? run.answer().model() : model)
+        .with(
+            "created_at",
+            seen.createdAt() > 0 ? seen.createdAt() : run.request().createdAt().getEpochSecond());
   }
 
   /** Waits until the job ends, and prints where its run then stands. */

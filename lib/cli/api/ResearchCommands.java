@@ -5,7 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import lib.api.ApiBackend;
+import lib.api.RunFacts;
 import lib.cli.Context;
 import lib.cli.Group;
 import lib.client.Client;
@@ -164,7 +164,8 @@ public final class ResearchCommands {
               .recent(damage -> Messages.note(context.host(), damage.getMessage()))
               .filter(run ->
                   run.backend().equals(Backend.API)
-                      && (ApiBackend.isJob(run.handle()) || run.state() == Run.State.RUNNING))
+                      && (RunFacts.of(run.handle()).background()
+                          || run.state() == Run.State.RUNNING))
               .sorted(Comparator.comparing(Run::createdAt).reversed())
               .toList();
       List<Map<String, Object>> jobs = new ArrayList<>();

@@ -1,0 +1,129 @@
+package lib.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import lib.core.Failure;
+import lib.core.StopSignal;
+import lib.core.Text;
+import lib.host.Disk;
+import lib.host.Json;
+
+/** Saves the files that a run delivers, whose content is never in its reply. */
+final class SharedFiles {
+  private static final int LARGEST_BYTES = 100 << 20;
+
+  /** Short enough for any file system, even at four bytes a character. */
+  private static final int LONGEST_NAME = 60;
+
+  private final ApiCaller caller;
+  private final Path home;
+  private final StopSignal stop;
+
+  SharedFiles(ApiCaller caller, Path home, StopSignal stop) {
+    this.caller = caller;
+    this.home = home;
+    this.stop = stop;
+  }
+
+  /** Takes a run's {@code share_file} items, and returns a note on what became of each. */
+  List<String> save(String runId, List<Json> items) {
+    List<String> notes = new ArrayList<>();
+    Map<String, String> namesById = new LinkedHashMap<>();
+    boolean unnamed = false;
+    for (Json item : items) {
+      Json error = item.get("error");
+      String why = error.isObject() ? error.get("message").text() : error.text();
+      if (error.isObject() || !why.isEmpty()) {
+        notes.add(
+            "The run could not deliver a file: "
+                + Text.brief(item.get("filename").text() + " " + why, 300));
+      } else if (item.get("file_id").text().isEmpty()) {
+        unnamed = true;
+      } else {
+        namesById.put(item.get("file_id").text(), item.get("filename").text());
+      }
+    }
+    String files = AgentRun.path(runId) + "/files";
+    if (unnamed || namesById.containsValue("")) {
+      try {
+        for (Json file : caller.json(ApiCall.get(files), stop).get("data").items()) {
+          namesById.put(file.get("id").text(), file.get("filename").text());
+        }
+      } catch (Failure failure) {
+        notes.add(unsaved("a file", files, failure));
+      }
+    }
+    Set<String> taken = new HashSet<>();
+    namesById.forEach((id, given) -> {
+      String name = safe(given);
+      for (int n = 2; !taken.add(name.toLowerCase(Locale.ROOT)); n++) {
+        name = n + "-" + safe(given);
+      }
+      Path file = home.resolve("files").resolve(safe(runId)).resolve(name);
+      String path = files + "/" + URLEncoder.encode(id, UTF_8) + "/content";
+      try {
+        download(ApiCall.get(path), file);
+        notes.add("The run made a file, which is saved as " + file);
+      } catch (Failure failure) {
+        notes.add(unsaved(name, path, failure));
+      }
+    });
+    return notes.isEmpty() && unnamed
+        ? List.of("The run made a file, but Perplexity lists none.")
+        : notes;
+  }
+
+  private void download(ApiCall call, Path file) {
+    byte[] content;
+    try (ApiReply reply = caller.send(call, stop)) {
+      content = reply.upTo(LARGEST_BYTES + 1);
+    } catch (Refusal refusal) {
+      throw refusal.toFailure();
+    } catch (IOException e) {
+      throw caller.unanswered(call, e, stop);
+    }
+    if (content.length > LARGEST_BYTES) {
+      throw Failure.failed("It is over 100 MiB.", "");
+    }
+    try {
+      Disk.writeDurably(file, content);
+    } catch (IOException e) {
+      throw Failure.setup("Cannot write " + file + ": " + Disk.reason(e) + ".", "").causedBy(e);
+    }
+  }
+
+  /** The text is worth having without the file. A stop leaves both to be collected later. */
+  private String unsaved(String name, String path, Failure failure) {
+    if (stop.requested()) {
+      throw Failure.interrupted().withFate(Failure.Fate.RUNNING).causedBy(failure);
+    }
+    return "The run made "
+        + name
+        + ", which could not be saved. "
+        + failure.getMessage()
+        + " With your API key, get it from "
+        + caller.network().base()
+        + path;
+  }
+
+  /** The run chose the name, so it may be a path, a hidden file or an option. */
+  private static String safe(String given) {
+    String name =
+        given
+            .substring(Math.max(given.lastIndexOf('/'), given.lastIndexOf('\\')) + 1)
+            .replaceAll("[^\\p{L}\\p{N}._-]", "_");
+    int excess = Math.max(0, name.codePointCount(0, name.length()) - LONGEST_NAME);
+    name = name.substring(name.offsetByCodePoints(0, excess)).replaceFirst("^[.-]+", "");
+    return name.isEmpty() ? "file" : name;
+  }
+}
