@@ -1,5 +1,6 @@
 package lib.core;
 
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +59,32 @@ public abstract class OptionsBuilder<B> {
   public B filters(Filters value) {
     filters = value;
     return self();
+  }
+
+  /** Only pages this new. The other filters stay. */
+  public B recency(Recency value) {
+    return filters(
+        new Filters(
+            value,
+            filters.domains(),
+            filters.excludedDomains(),
+            filters.from(),
+            filters.to(),
+            filters.country()));
+  }
+
+  /** As {@code --recency} takes it: {@code week} or {@code 1w}. */
+  public B recency(String value) {
+    return recency(Recency.parse(value));
+  }
+
+  /** Only these sites, or all but those written {@code -example.org}. The other filters stay. */
+  public B domains(List<String> value) {
+    return filters(filters.withDomains(value));
+  }
+
+  public B domains(String... value) {
+    return domains(List.of(value));
   }
 
   public B contextSize(@Nullable ContextSize value) {

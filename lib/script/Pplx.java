@@ -20,7 +20,9 @@ import lib.core.StopSignal;
 import lib.core.Text;
 import lib.core.WebSearch;
 import lib.desktop.DesktopBackend;
+import lib.host.ApiKey;
 import lib.host.Host;
+import lib.host.Invocation;
 import lib.host.Shutdown;
 import lib.store.Setting;
 import lib.store.Settings;
@@ -38,6 +40,12 @@ import lib.web.WebBackend;
  * keeps the JVM alive, and a browser is shut when the script ends.
  */
 public final class Pplx implements AutoCloseable {
+  /** The body of a script. */
+  public interface Script<E extends Exception> {
+    void run(Pplx pplx) throws E;
+  }
+
+  private final Host host;
   private final Client client;
   private final Route route;
   private final StopSignal.Registration atExit;
@@ -60,8 +68,51 @@ public final class Pplx implements AutoCloseable {
             new WebBackend(host, () -> settings.isOn(Setting.BROWSER_VISIBLE, false)),
             new DesktopBackend(host));
     client = Client.open(host, Run.Origin.SCRIPT, backends, ApiOptions.DEFAULT);
+    this.host = host;
     this.route = route;
     atExit = Shutdown.onExit(() -> backends.forEach(Backend::close));
+  }
+
+  /**
+   * Runs a script's body. A {@link Failure} ends the process as it ends {@code pplx}: with its
+   * cause, what to do and its exit code. Anything else is a fault of the script, and keeps its
+   * stack trace.
+   */
+  public static <E extends Exception> void run(Script<E> script) throws E {
+    run(Route.DEFAULT, script);
+  }
+
+  /** As {@link #run(Script)}, with {@code api}, {@code web}, {@code desktop} or {@code ui}. */
+  public static <E extends Exception> void run(String backend, Script<E> script) throws E {
+    run(Route.to(backend), script);
+  }
+
+  private static <E extends Exception> void run(Route route, Script<E> script) throws E {
+    Host host = Host.system();
+    try (Pplx pplx = new Pplx(host, route)) {
+      script.run(pplx);
+    } catch (Exception thrown) {
+      // A future or a parallel stream wraps what its task threw.
+      for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
+        if (cause instanceof Failure failure) {
+          System.out.flush();
+          say(host, "error: " + failure.getMessage());
+          String advice =
+              failure.unsupportedFeature().isPresent()
+                  ? " Or name another backend: Pplx.run(\"api\", ...)"
+                  : "";
+          say(host, Invocation.inHint(host, failure.hint()) + advice);
+          System.exit(failure.kind().exitCode());
+        }
+      }
+      throw thrown;
+    }
+  }
+
+  private static void say(Host host, String line) {
+    if (!line.isEmpty()) {
+      host.err().print(ApiKey.hide(Text.oneLine(line), ApiKey.cleaned(host)) + "\n");
+    }
   }
 
   public Answer ask(String question) {
@@ -71,6 +122,26 @@ public final class Pplx implements AutoCloseable {
   /** For a question with a model, mode, filters or files: see {@link Question#builder}. */
   public Answer ask(Question question) {
     return start(question).await();
+  }
+
+  public <R extends Record> R ask(String question, Class<R> type) {
+    return ask(Question.of(question), type);
+  }
+
+  /**
+   * Fills a record, from a schema derived from it. Needs the API. A component of the type {@link
+   * Answer} gets the answer itself; without one, the answer's notes are printed on stderr.
+   */
+  public <R extends Record> R ask(Question question, Class<R> type) {
+    if (question.options().schema() != null) {
+      throw Failure.usage("The question has a schema, and so has the record.", "Leave one out.");
+    }
+    RecordSchema<R> schema = new RecordSchema<>(type);
+    Answer answer = ask(question.edit().schema(schema.json()).build());
+    if (!schema.holdsAnswer()) {
+      answer.notes().forEach(note -> say(host, "note: " + note));
+    }
+    return schema.fill(answer);
   }
 
   /** Asks in the thread of an earlier answer. */

@@ -2,8 +2,9 @@
 //SOURCES ../api/package-info.java ../web/package-info.java ../desktop/package-info.java
 //JAVA_OPTIONS --enable-native-access=ALL-UNNAMED
 //SOURCES Pplx.java
+//SOURCES RecordSchema.java
 
-/** Perplexity for your own JBang scripts: name this file in one SOURCES line. */
+/** Perplexity for your own JBang scripts: name this file in one DEPS line. */
 @NullMarked
 package lib.script;
 
