@@ -13,6 +13,8 @@ import lib.core.Reason;
 import lib.core.Run;
 import lib.core.StopSignal;
 import lib.core.Ticker;
+import lib.host.Host;
+import lib.host.Invocation;
 import lib.store.Runs;
 import lib.store.Setting;
 import lib.store.Settings;
@@ -156,7 +158,10 @@ final class Attempt implements Events {
       return failure;
     }
     // Only our look failed. The run was paid for, and asking again would pay twice.
-    String repair = failure.kind() == Failure.Kind.NETWORK ? "" : " " + failure.hint();
+    String repair =
+        failure.kind() == Failure.Kind.NETWORK
+            ? ""
+            : " " + Invocation.inHint(Host.system(), failure.hint());
     return failed(
         failure
             .withText((failure.getMessage() + repair).strip(), "")

@@ -16,10 +16,15 @@ public final class HintCommands {
   private static final String COMMANDS =
       "api|ask|batch|caffeinate|chat|completion|config|doctor|dump|fetch|help|history|install|jobs"
           + "|login|logout|mcp|models|reason|research|schema|search|sources|status|ui|uninstall"
-          + "|update|verify|version";
+          + "|update|usage|verify|version";
 
   private static final String BEFORE =
-      "(?<=^|`|[:.;] |[Rr]un \"|\\b(?:[Ss]ee|[Rr]un|[Uu]se|with|from|or) )";
+      "(?<=^|`|[:.;] |[Rr]un \"|\\b(?:[Ss]ee|[Rr]un|[Uu]se|with|from|or|to) )";
+
+  private static final Pattern END_OF_CLAUSE = Pattern.compile("[.,;] ");
+
+  /** Quotation marks, {@code --} and options of the question itself all lead to a user's words. */
+  private static final Pattern BEFORE_USERS_WORDS = Pattern.compile("[\"']| -- |^\\S+ -");
 
   private HintCommands() {}
 
@@ -52,16 +57,14 @@ public final class HintCommands {
     return spelled.append(hint, done, hint.length()).toString();
   }
 
-  /** A command ends at its closing mark or with its sentence, unless it may hold a user's words. */
+  /** A command ends at its closing mark or with its clause, unless it may hold a user's words. */
   private static int endOfCommand(String hint, int start) {
     char before = start == 0 ? ' ' : hint.charAt(start - 1);
-    int end = before == ' ' ? hint.indexOf(". ", start) : hint.indexOf(before, start);
-    if (end < 0) {
-      return hint.length();
-    }
-    String command = hint.substring(start, end);
-    boolean quotesTheUser =
-        command.contains("\"") || command.contains(before == ' ' ? " -" : " -- ");
-    return quotesTheUser ? hint.length() : end;
+    Matcher clause = END_OF_CLAUSE.matcher(hint);
+    int end =
+        before != ' ' ? hint.indexOf(before, start) : clause.find(start) ? clause.start() : -1;
+    return end < 0 || BEFORE_USERS_WORDS.matcher(hint.substring(start, end)).find()
+        ? hint.length()
+        : end;
   }
 }

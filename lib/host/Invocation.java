@@ -64,9 +64,7 @@ public final class Invocation {
     }
     Optional<Origin> origin = Origin.ofThisProgram(host);
     if (origin.isEmpty()) {
-      return Origin.isCompiledByJbang() && host.env("JBANG_LAUNCH_CMD") != null
-          ? jbang(host) + " " + script + ".java"
-          : otherwise;
+      return Origin.isCompiledByJbang() ? jbang(host) + " " + script + ".java" : otherwise;
     }
     if (!origin.get().isClone()) {
       return jbang(host) + " " + quoted(origin.get().script(script));

@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * Where a copy of pplx came from, and so where JBang finds its scripts.
@@ -17,7 +18,7 @@ public record Origin(String place) {
   public static final String RESOURCE = "META-INF/pplx-origin";
 
   /** JBang does not tell a script where its sources are, so whoever starts JBang sets this. */
-  public static final String PROPERTY = "pplx.origin";
+  static final String PROPERTY = "pplx.origin";
 
   public static Origin catalog(String reference) {
     return new Origin(reference);
@@ -48,9 +49,20 @@ public record Origin(String place) {
     return new Origin(Disk.text(resource.readAllBytes(), RESOURCE));
   }
 
-  /** JBang keeps what it builds in a folder named after the script and a hash. */
+  /**
+   * Whether one of the six scripts is running as JBang compiled it. JBang keeps the jar in a folder
+   * that is named after the script and a hash.
+   */
   static boolean isCompiledByJbang() {
-    return System.getProperty("java.class.path", "").matches("[^;]*?\\.java\\.\\p{XDigit}{32,}.*");
+    return Pattern.compile(
+            "[/\\\\](pplx|api|ui|mcp|caffeinate|dump)\\.java\\.\\p{XDigit}{32,}[/\\\\]")
+        .matcher(System.getProperty("java.class.path", ""))
+        .find();
+  }
+
+  /** Sets {@link #PROPERTY}, on Java's command line or on JBang's. */
+  public String javaOption() {
+    return "-D" + PROPERTY + "=" + place;
   }
 
   public boolean isClone() {

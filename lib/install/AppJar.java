@@ -102,6 +102,13 @@ public final class AppJar {
     write(target, ZipEntry.DEFLATED);
   }
 
+  /** Whether it is a published jar, named after its fingerprint, and has another. */
+  public static boolean isDamaged(Path jar) {
+    String name = String.valueOf(jar.getFileName());
+    return name.matches(".+-\\p{XDigit}{16}\\.jar")
+        && !name.endsWith(fingerprint(List.of(jar)) + ".jar");
+  }
+
   /** Changes whenever any of the code does. */
   public static String fingerprint(List<Path> jars) {
     MessageDigest digest = sha256();

@@ -85,7 +85,9 @@ final class PublishedCatalog {
       Json sources = Json.parse(Files.readAllBytes(clone.resolve(CATALOG)));
       Path draft = Files.createDirectories(folder).resolve(".draft");
       AppJar.of(Jvm.classPath()).from(origin(address)).writeCompressed(draft);
-      String version = Host.VERSION + "-" + AppJar.fingerprint(List.of(draft));
+      // With the "v" no module name follows from the jar's name, which spares JBang a look at
+      // each of its files on every start.
+      String version = "v" + Host.VERSION + "-" + AppJar.fingerprint(List.of(draft));
       String jar = "pplx-" + version + ".jar";
       Files.move(draft, folder.resolve(jar), StandardCopyOption.ATOMIC_MOVE);
 

@@ -16,21 +16,14 @@ import org.junit.jupiter.api.Test;
 import tests.api.Script;
 import tests.support.Child;
 import tests.support.Needs;
+import tests.support.PlainJbang;
 import tests.support.WithApi;
 
-/** The way that strangers run pplx: JBang, a catalog over HTTP, and no checkout. */
+/** The wrapper, and the root catalog, which runs the sources over HTTP with no checkout. */
 class CatalogTest extends WithApi {
   @BeforeEach
   void shareCaches() {
-    // The libraries and JBang itself are taken from where running the tests has put them.
-    var home = System.getProperty("user.home");
-    pplx.env.put(
-        "JBANG_REPO", System.getenv().getOrDefault("JBANG_REPO", home + "/.m2/repository"));
-    pplx.env.put(
-        "XDG_CACHE_HOME",
-        System.getenv().getOrDefault("XDG_CACHE_HOME", Host.system().userHome() + "/.cache"));
-    pplx.env.put("JBANG_DIR", pplx.root.resolve("jbang").toString());
-    pplx.env.put("JAVA_HOME", System.getProperty("java.home"));
+    PlainJbang.lendCaches(pplx);
   }
 
   @Test
@@ -53,6 +46,7 @@ class CatalogTest extends WithApi {
               "--messages",
               "@history.json");
       pplx.env.put("LANG", "C");
+      pplx.env.put("JAVA_TOOL_OPTIONS", "-XX:+UseG1GC");
       assertEquals(
           Script.standard().text,
           new Child(pplx.builder(command)).finish().ok().result().get("answer").text());
@@ -64,6 +58,20 @@ class CatalogTest extends WithApi {
     } finally {
       server.stop(0);
     }
+  }
+
+  @Test
+  void wrapperHandsYourOwnJbangTheWordsOfAQuestionUnchanged() {
+    var own = pplx.write("bin/jbang", "#!/bin/sh\nprintf '%s|' \"$@\"\n");
+    assertTrue(own.toFile().setExecutable(true));
+    pplx.env.put("PATH", own.getParent() + ":" + System.getenv("PATH"));
+    var clone = Needs.checkout();
+    var command =
+        List.of(
+            clone + "/jbang", clone + "/pplx.java", "--messages", "@a", "--", "--messages", "do");
+    assertEquals(
+        "run|-Dpplx.origin=" + clone + "|" + clone + "/pplx.java|--messages=@a|--|--messages|do|",
+        new Child(pplx.builder(command)).finish().ok().out());
   }
 
   @Test
@@ -81,9 +89,20 @@ class CatalogTest extends WithApi {
       var source =
           pplx.write("lib/cli/Word.java", "class Word { static String IS = \"" + word + "\"; }");
       assertTrue(source.toFile().setLastModified(0));
-      var command = List.of("bash", wrapper.toString(), "probe.java", "@probe.java", "", "$HOME *");
+      var command =
+          List.of(
+              "bash",
+              wrapper.toString(),
+              "probe.java",
+              "@probe.java",
+              "",
+              "$HOME *",
+              "--",
+              "--messages",
+              "do");
       assertEquals(
-          word + "[@probe.java, , $HOME *]", new Child(pplx.builder(command)).finish().ok().out());
+          word + "[@probe.java, , $HOME *, --, --messages, do]",
+          new Child(pplx.builder(command)).finish().ok().out());
     }
   }
 }

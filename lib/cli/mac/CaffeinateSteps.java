@@ -3,6 +3,7 @@ package lib.cli.mac;
 import java.util.Optional;
 import lib.core.Text;
 import lib.host.Host;
+import lib.host.Invocation;
 import lib.host.Json;
 import lib.mac.Caffeinate;
 import lib.mac.MacOs;
@@ -55,11 +56,13 @@ public final class CaffeinateSteps {
         lock.turnOff();
         say("The screen lock is off.");
       } else {
-        say("It stays on. To turn it off: pplx caffeinate setup --disable-screen-lock");
+        say(
+            Invocation.inHint(
+                host, "It stays on. To turn it off: pplx caffeinate setup --disable-screen-lock"));
       }
     }
     if (!dryRun) {
-      say("To undo: pplx caffeinate remove");
+      say(Invocation.inHint(host, "To undo: pplx caffeinate remove"));
     }
   }
 

@@ -2,8 +2,10 @@ package lib.cli.setup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -37,33 +39,47 @@ final class Jbang {
    * @param arguments reach the script as they are
    */
   static int run(Host host, List<String> script, List<String> arguments) {
+    Optional<Path> own = Subprocess.findJbang(host);
+    // Without "run", the wrapper keeps the arguments away from JBang.
+    List<String> words = new ArrayList<>(own.isPresent() ? List.of("run") : List.of());
+    words.addAll(script);
+    words.addAll(own.isPresent() ? escaped(host, own.get(), arguments) : arguments);
+    return call(host, words, Redirect.INHERIT).exitCode();
+  }
+
+  /** Has JBang download an alias anew, and gives its jar; empty if JBang reported a failure. */
+  static Optional<Path> fetch(Host host, String alias) {
+    Subprocess said = call(host, List.of("info", "classpath", "--fresh", alias), Redirect.PIPE);
+    return said.exitCode() == 0
+        ? Optional.of(Path.of(said.out().strip().split(File.pathSeparator, 2)[0]))
+        : Optional.empty();
+  }
+
+  /** JBang keeps stdin and stderr, on which it may ask whether to trust a host. */
+  private static Subprocess call(Host host, List<String> words, Redirect output) {
     try {
-      Process process = builder(host, command(host, script, arguments)).inheritIO().start();
+      Optional<Path> own = Subprocess.findJbang(host);
+      List<String> command =
+          new ArrayList<>(own.isPresent() ? List.of(own.get().toString()) : wrapper(host));
+      command.addAll(words);
+      Process process = builder(host, command).inheritIO().redirectOutput(output).start();
       try (var _ = Shutdown.onExit(() -> end(process))) {
-        return process.onExit().join().exitValue();
+        String printed = new String(process.getInputStream().readAllBytes(), UTF_8);
+        return new Subprocess(process.onExit().join().exitValue(), printed, "");
       }
     } catch (IOException e) {
       throw Failure.setup(
-              "Cannot run " + script.getLast() + ": " + Disk.reason(e),
-              "Install JBang: https://www.jbang.dev")
+              "Cannot run JBang: " + Disk.reason(e) + ".", "Install it: https://www.jbang.dev")
           .causedBy(e);
     }
-  }
-
-  private static List<String> command(Host host, List<String> script, List<String> arguments)
-      throws IOException {
-    Optional<Path> own = Subprocess.findJbang(host);
-    List<String> command =
-        new ArrayList<>(own.isPresent() ? List.of(own.get().toString(), "run") : wrapper(host));
-    command.addAll(script);
-    command.addAll(own.isPresent() ? escaped(host, own.get(), arguments) : arguments);
-    return command;
   }
 
   private static List<String> wrapper(Host host) throws IOException {
     try (InputStream wrapper = Jbang.class.getResourceAsStream("jbang")) {
       return List.of(
-          Subprocess.find(host, "bash").orElseThrow(() -> new IOException("no JBang")).toString(),
+          Subprocess.find(host, "bash")
+              .orElseThrow(() -> new IOException("it is not on the PATH"))
+              .toString(),
           "-c",
           new String(Objects.requireNonNull(wrapper).readAllBytes(), UTF_8),
           "jbang");
@@ -72,14 +88,15 @@ final class Jbang {
 
   /** JBang would download {@code %{url}}, and may put a file's words in place of {@code @file}. */
   private static List<String> escaped(Host host, Path jbang, List<String> arguments) {
-    if (arguments.contains("")) {
-      Messages.note(host, "JBang may drop an empty argument.");
+    if (arguments.stream().anyMatch(word -> word.matches("|%%https?://.+"))) {
+      Messages.note(
+          host, "JBang may drop an empty argument, and change one that starts with %%http.");
     }
     boolean expandsAt =
         arguments.stream().anyMatch(word -> word.startsWith("@")) && expandsAt(host, jbang);
     return arguments.stream()
         .map(word -> expandsAt ? word.replaceFirst("^@(?=.)", "@@") : word)
-        .map(word -> word.replaceAll("^%https?://(?=.+$)|%\\{[a-z]+:[^}]+}", "%$0"))
+        .map(word -> word.replaceAll("^%https?://.+$|%{1,2}\\{[a-z]+:[^}]+}", "%$0"))
         .toList();
   }
 

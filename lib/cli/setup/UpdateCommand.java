@@ -8,6 +8,7 @@ import lib.core.Failure;
 import lib.core.Text;
 import lib.host.Host;
 import lib.host.Origin;
+import lib.install.AppJar;
 import lib.install.Launcher;
 import lib.render.Messages;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,7 @@ import picocli.CommandLine.Option;
     description = "Install the launcher again from the catalog or clone that it came from.",
     footer = {"  pplx update", "  pplx update --from OWNER/REPO/catalog"})
 public final class UpdateCommand extends LauncherCommand {
+  private static final String UNCHANGED = " The launcher is unchanged.";
   private static final String NAME_IT = "Name a catalog or a clone: pplx update --from WHERE";
 
   @Option(
@@ -40,18 +42,31 @@ public final class UpdateCommand extends LauncherCommand {
                 Failure.setup("There is no launcher at " + file + ".", "Write one: pplx install"));
     Origin origin = origin(host, launcher);
     String script = origin.script(launcher.script());
-    String named = "-D" + Origin.PROPERTY + "=" + origin.place();
     Messages.aside(host, "Updating from " + origin.place());
-    int exitCode =
-        Jbang.run(
-            host,
-            origin.isClone() ? List.of(named, script) : List.of("--fresh", named, script),
-            List.of("install", "--dir=" + file.getParent(), "--name=" + launcher.name()));
-    if (exitCode != 0) {
-      String failed = "The update from " + origin.place() + " failed. The launcher is unchanged.";
-      throw origin.isClone()
-          ? Failure.setup(failed, "Mend what is reported above, and try again.")
-          : Failure.network(failed, "Check that the catalog can be reached, and try again.");
+    if (!origin.isClone()) {
+      download(host, script);
+    }
+    List<String> install =
+        List.of("install", "--dir=" + file.getParent(), "--name=" + launcher.name());
+    if (Jbang.run(host, List.of(origin.javaOption(), script), install) != 0) {
+      throw Failure.setup(
+          script + " did not install itself." + UNCHANGED,
+          "Mend what is reported above, and try again.");
+    }
+  }
+
+  private static void download(Host host, String alias) {
+    Path jar =
+        Jbang.fetch(host, alias)
+            .orElseThrow(() ->
+                Failure.network(
+                    "JBang could not fetch " + alias + "." + UNCHANGED,
+                    "Check that the catalog can be reached, and try again."));
+    // JBang keeps a download that was cut off, and would go on trying to run it.
+    if (AppJar.isDamaged(jar)) {
+      var _ = jar.toFile().delete();
+      throw Failure.network(
+          "The download of " + alias + " is incomplete or damaged." + UNCHANGED, "Try again.");
     }
   }
 

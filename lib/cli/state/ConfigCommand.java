@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import lib.cli.Action;
 import lib.cli.Context;
+import lib.host.Invocation;
 import lib.host.Json;
 import lib.render.Columns;
 import lib.render.Messages;
@@ -67,7 +68,10 @@ public final class ConfigCommand extends Action {
       Setting setting = Setting.named(key);
       context.settings().set(setting, value);
       if (setting == Setting.HISTORY && !context.settings().isOn(setting, true)) {
-        Messages.aside(context.host(), "What is already saved stays until: pplx history clear");
+        Messages.aside(
+            context.host(),
+            Invocation.inHint(
+                context.host(), "What is already saved stays until: pplx history clear"));
       }
     }
   }
