@@ -15,7 +15,7 @@ public final class HintCommands {
   /** These tell {@code pplx history lists the ids} from {@code pplx will not overwrite it}. */
   private static final String COMMANDS =
       "api|ask|batch|caffeinate|chat|completion|config|doctor|dump|fetch|help|history|install|jobs"
-          + "|login|logout|mcp|models|reason|research|schema|search|sources|status|ui|uninstall"
+          + "|login|logout|mcp|models|reason|research|schema|search|setup-caffeinate|remove-caffeinate|sources|status|ui|uninstall"
           + "|update|usage|verify|version";
 
   private static final String BEFORE =
