@@ -117,7 +117,9 @@ final class Pacer {
     double got =
         (double) taken.stream().filter(other -> place.sentAt - other.sentAt < WINDOW_NANOS).count();
     long now = ticker.nanos();
-    limit = Math.max(1, Math.min(got, Math.floor(presumedLimit(now))));
+    // The window is longer than a second, so a few more than the limit do not show a higher one.
+    double most = got > limit * 1.15 ? Math.floor(presumedLimit(now)) : limit;
+    limit = Math.max(1, Math.min(got, most));
     limitFoundAt = now;
   }
 

@@ -3,11 +3,14 @@ package tests.api;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
+import java.security.cert.Certificate;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.X509TrustManager;
 import tests.support.Child;
 
 /** A certificate for localhost that nothing trusts until SSL_CERT_FILE names {@code pem}. */
@@ -27,11 +30,24 @@ public record Tls(SSLContext context, Path pem) {
     keys.init(store, password);
     var context = SSLContext.getInstance("TLS");
     context.init(keys.getKeyManagers(), null, null);
-    var encoded = Base64.getMimeEncoder().encodeToString(store.getCertificate("a").getEncoded());
     return new Tls(
         context,
-        Files.writeString(
-            folder.resolve("localhost.pem"),
-            "-----BEGIN CERTIFICATE-----\n" + encoded + "\n-----END CERTIFICATE-----\n"));
+        Files.writeString(folder.resolve("localhost.pem"), pem(store.getCertificate("a"))));
+  }
+
+  /** A file of this certificate and all those that the JDK trusts by itself. */
+  public Path pemWithUsualRoots() throws Exception {
+    var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+    trust.init((KeyStore) null);
+    var all = new StringBuilder(Files.readString(pem));
+    for (var root : ((X509TrustManager) trust.getTrustManagers()[0]).getAcceptedIssuers()) {
+      all.append(pem(root));
+    }
+    return Files.writeString(pem.resolveSibling("roots.pem"), all);
+  }
+
+  private static String pem(Certificate certificate) throws Exception {
+    var encoded = Base64.getMimeEncoder().encodeToString(certificate.getEncoded());
+    return "-----BEGIN CERTIFICATE-----\n" + encoded + "\n-----END CERTIFICATE-----\n";
   }
 }

@@ -1,12 +1,15 @@
 package tests.bench;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.Map;
 import java.util.stream.Stream;
+import lib.host.Disk;
 import lib.host.Json;
 import tests.api.Script;
 import tests.api.Showcase;
@@ -15,60 +18,76 @@ import tests.support.Child;
 import tests.support.Needs;
 import tests.support.Sandbox;
 
-/** The benchmark: installs pplx as a user would, then runs the chosen parts. */
+/** The benchmark: installs pplx as a user would, then runs the chosen sections. */
 public final class Bench {
-  static final int ROUNDS = 11;
+  static final int ROUNDS = 9;
 
-  final Path scratch = Files.createTempDirectory("pplx-bench");
-  final String launcher = scratch.resolve("bin/pplx").toString();
-  final String jbang = Needs.checkout().resolve("jbang").toString();
-  final Table table;
+  /** Names a launcher that is installed already, which is then timed as it is. */
+  private static final String LAUNCHER_VARIABLE = "PPLX_BENCH_LAUNCHER";
 
-  private Bench() throws IOException {
-    new Child(
-            outside(
-                sandbox(),
-                jbang,
-                Needs.checkout() + "/pplx.java",
-                "install",
-                "--dir",
-                scratch + "/bin"))
-        .finish()
-        .ok();
-    table = new Table();
+  private interface Section {
+    void run(Bench bench) throws Exception;
   }
 
-  public static void run(List<String> words) throws Exception {
+  final Path scratch = Files.createTempDirectory("pplx-bench");
+  final String launcher = System.getenv().getOrDefault(LAUNCHER_VARIABLE, scratch + "/bin/pplx");
+  final String jbang = Needs.checkout().resolve("jbang").toString();
+  final Table table = new Table();
+  private AgainstPeer peer;
+
+  private Bench() throws IOException {}
+
+  /** In the order of the table's rows. */
+  private static Map<String, Section> sections() {
+    var sections = new LinkedHashMap<String, Section>();
+    sections.put("calls", bench -> bench.peer().spacedCalls());
+    sections.put("tls", bench -> bench.peer().starts());
+    sections.put("npx", bench -> bench.peer().throughNpx());
+    sections.put("http", bench -> new OverHttp(bench).run());
+    sections.put("start", bench -> new Alone(bench).starts());
+    sections.put("size", bench -> new Alone(bench).sizes());
+    sections.put("history", bench -> new Alone(bench).history());
+    sections.put("web", bench -> new Subscriptions(bench).web());
+    sections.put("desktop", bench -> new MacApps(bench).run());
+    return sections;
+  }
+
+  /** Runs the named sections, or all of them. */
+  public static void run(List<String> names) throws Exception {
+    var sections = sections();
+    if (!sections.keySet().containsAll(names)) {
+      System.err.println("The sections are: " + String.join(", ", sections.keySet()) + ".");
+      System.exit(2);
+    }
     var bench = new Bench();
-    Predicate<String> wanted = part -> words.isEmpty() || words.contains(part);
     try {
-      if (wanted.test("peer")) {
-        new AgainstPeer(bench, false).run();
+      if (System.getenv(LAUNCHER_VARIABLE) == null) {
+        bench.install();
       }
-      if (wanted.test("tls")) {
-        new AgainstPeer(bench, true).run();
-      }
-      if (wanted.test("http")) {
-        new OverHttp(bench).run();
-      }
-      if (wanted.test("start")) {
-        new Alone(bench).starts();
-      }
-      if (wanted.test("size")) {
-        new Alone(bench).sizes();
-      }
-      if (wanted.test("history")) {
-        new Alone(bench).history();
-      }
-      if (wanted.test("web")) {
-        new Subscriptions(bench).web();
-      }
-      if (wanted.test("desktop")) {
-        new MacApps(bench).run();
+      for (var name : names.isEmpty() ? sections.keySet() : names) {
+        sections.get(name).run(bench);
       }
     } finally {
-      new Child(new ProcessBuilder("rm", "-rf", bench.scratch.toString())).finish();
+      if (bench.peer != null) {
+        bench.peer.close();
+      }
+      Disk.deleteTree(bench.scratch);
     }
+  }
+
+  private void install() throws IOException {
+    var script = Needs.checkout() + "/pplx.java";
+    new Child(outside(sandbox(), jbang, script, "install", "--dir", scratch + "/bin"))
+        .input("")
+        .finish()
+        .ok();
+  }
+
+  private AgainstPeer peer() throws Exception {
+    if (peer == null) {
+      peer = new AgainstPeer(this);
+    }
+    return peer;
   }
 
   /** A home of its own, so that no sample pays for an earlier one's runs. */
@@ -109,6 +128,10 @@ public final class Bench {
 
   /** Times a command from start to exit. It must succeed and print this. */
   void time(String name, ProcessBuilder command, String expected) throws Exception {
+    // An open pipe would be waited for, as input to the question. script(1) must keep its own.
+    if (!command.command().getFirst().equals("script")) {
+      command.redirectInput(new File("/dev/null"));
+    }
     table.time(name, () -> new Child(command).finish().ok().prints(expected));
   }
 
