@@ -69,7 +69,9 @@ public final class Conformance {
       const { Client } = await import(old ? `${library}/client/index.js` : library);
       const { StreamableHTTPClientTransport } = await import(old ? `${library}/client/streamableHttp.js` : library);
       const modern = era === "2026-07-28";
-      const client = new Client({ name: "test", version: "1" }, modern ? { versionNegotiation: { mode: { pin: era } } } : {});
+      const tasks = modern && new (await import(`${library}/ext/tasks`)).TasksClientExtension();
+      const options = modern ? { versionNegotiation: { mode: { pin: era } }, extensions: [tasks] } : {};
+      const client = new Client({ name: "test", version: "1" }, options);
       const errors = [];
       client.onerror = (error) => errors.push(error);
       const headers = { Authorization: `Bearer ${process.env.TOKEN}` };
@@ -87,6 +89,14 @@ public final class Conformance {
       assert.ok(heard.length > 0);
       assert.equal((await call("perplexity_search", { query: "q" })).structuredContent.results.length, 10);
       assert.equal((await call("search", {})).isError, true);
+      assert.match((await call("fetch", { urls: ["https://example.org/a"] })).structuredContent.content, /The text/);
+      const messages = [{ role: "user", content: "q" }];
+      assert.match((await call("perplexity_ask", { messages })).structuredContent.response, /Citations:/);
+      assert.match(client.getInstructions(), /Use search/);
+      if (tasks) {
+        const { task } = await tasks.callTool({ name: "research", arguments: { query: "q" } });
+        assert.match((await tasks.waitFor(task.taskId)).result.structuredContent.answer, /^MCP is a protocol/);
+      }
       assert.deepEqual(errors, []);
 
       const abort = new AbortController();
@@ -122,12 +132,15 @@ public final class Conformance {
     var pplx = new Sandbox(Files.createDirectory(folder.resolve("home")));
     try (var api = new StandInApi()) {
       pplx.env.putAll(api.environment());
+      api.pages.add("https://example.org/a", "A", null, "The text.");
       api.otherwise =
           request ->
               request.get("input").text().equals("endless")
                   ? Script.standard().held()
                   : Script.standard().with(run -> run.delay = Duration.ofMillis(1500));
-      try (var server = new ListeningServer(pplx.builder(pplx.command("mcp", "--http", "0")))) {
+      var tools = "search,research,get_result,perplexity_search,fetch,list_models,perplexity_ask";
+      try (var server =
+          new ListeningServer(pplx.builder(pplx.command("mcp", "--http", "0", "--tools", tools)))) {
         client(server, api, "@modelcontextprotocol/sdk", RawClient.CLASSIC);
         client(server, api, "@modelcontextprotocol/client", RawClient.CLASSIC);
         client(server, api, "@modelcontextprotocol/client", RawClient.MODERN);
