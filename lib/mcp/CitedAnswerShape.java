@@ -24,7 +24,11 @@ final class CitedAnswerShape implements AnswerShape {
   @Override
   public ToolSchema schema() {
     ToolSchema citation =
-        object().required("index", integer()).required("title", string()).required("url", string());
+        object()
+            .required("index", integer())
+            .required("title", string())
+            .required("url", string())
+            .optional("date", string());
     return PagePosition.describe(
         object()
             .required("status", oneOf(List.of(COMPLETED, RUNNING)))

@@ -121,6 +121,30 @@ class McpRoutingTest extends WithServer {
   }
 
   @Test
+  void theOfficialToolsUseASubscriptionForWhatItCanHonour() throws IOException {
+    var server = server("--tools official --fallback api --primary-model GPT-5");
+    var question = List.of(McpOfficialToolsTest.message("user", "q"));
+    for (var tool : List.of("perplexity_ask", "perplexity_reason", "perplexity_research")) {
+      assertEquals("From the app.", text(server.call(tool, "messages", question)));
+    }
+    assertEquals(
+        List.of("search GPT-5", "reason null", "research null"),
+        desktop.asked.stream().map(asked -> asked.mode() + " " + asked.model()).toList());
+
+    var talk = List.of(McpOfficialToolsTest.message("system", "Be brief."), question.getFirst());
+    assertError(server.call("perplexity_ask", "messages", talk), "one user message");
+    assertError(
+        server.call("perplexity_ask", "messages", question, "search_context_size", "low"),
+        "context size");
+    assertEquals(3, desktop.asked.size());
+    assertEquals(List.of(), api.posts());
+
+    desktop.broken = true;
+    assertHolds(text(server.call("perplexity_reason", "messages", question)), "Fell back to api");
+    assertEquals("medium", api.sent().get("effort").text());
+  }
+
+  @Test
   void aSubscriptionGetsTheServersSourcesModelAndSuffix() throws IOException {
     var server = server("--primary ui --fallback api --primary-model GPT-5 --sources web,academic");
     assertEquals("desktop", data(server, "search", "query", "q").get("backend").text());
