@@ -162,14 +162,16 @@ final class AgentRun {
   }
 
   private void stream(ApiReply reply) throws IOException {
-    reply.events(data -> {
-      boolean goesOn = reader.frame(data);
-      named = reader.id() != null;
-      if (named && stop.requested()) {
-        reading.detach();
-      }
-      return goesOn;
-    });
+    reply.events(
+        data -> {
+          boolean goesOn = reader.frame(data);
+          named = reader.id() != null;
+          if (named && stop.requested()) {
+            reading.detach();
+          }
+          return goesOn;
+        },
+        reader::showText);
   }
 
   /** Ends the run upstream if the stop says so. Closing the socket would not end its bill. */

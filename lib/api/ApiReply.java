@@ -57,20 +57,28 @@ final class ApiReply implements AutoCloseable {
 
   /**
    * Hands over the data of each event, until the stream ends or {@code goesOn} says it is the last.
+   *
+   * @param caughtUp runs whenever all that has arrived has been handed over
    */
-  void events(Predicate<byte[]> goesOn) throws IOException {
+  void events(Predicate<byte[]> goesOn, Runnable caughtUp) throws IOException {
     EventStream frames = new EventStream(data -> finished = finished || !goesOn.test(data));
     byte[] buffer = new byte[8192];
+    IOException broken = null;
     try {
       for (int count = 0; count >= 0 && !finished; ) {
         count = connection.body().read(buffer);
         frames.feed(buffer, Math.max(0, count));
+        caughtUp.run();
       }
     } catch (IOException e) {
-      frames.end();
-      throw e;
+      broken = e;
+      connection.close();
     }
     frames.end();
+    caughtUp.run();
+    if (broken != null) {
+      throw broken;
+    }
     finished = true;
   }
 

@@ -24,6 +24,7 @@ final class RunReader {
   private final Events events;
   private final String key;
   private final AnswerText streamedText = new AnswerText();
+  private final StringBuilder unshown = new StringBuilder();
   private final RunOutput output;
   private RunFacts facts;
   private @Nullable String id;
@@ -175,10 +176,18 @@ final class RunReader {
       return;
     }
     String item = event.get("item_id").text();
-    String settled =
-        streamedText.feed(
-            message == null || message.equals(item) ? more : RunOutput.BETWEEN_MESSAGES + more);
+    unshown
+        .append(message == null || message.equals(item) ? "" : RunOutput.BETWEEN_MESSAGES)
+        .append(more);
     message = item;
+  }
+
+  /**
+   * Passes on the text so far. Deltas that arrive together go as one, which saves a flush for each.
+   */
+  void showText() {
+    String settled = unshown.isEmpty() ? "" : streamedText.feed(unshown.toString());
+    unshown.setLength(0);
     if (!settled.isEmpty()) {
       events.text(settled);
     }

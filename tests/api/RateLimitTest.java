@@ -112,6 +112,17 @@ class RateLimitTest extends WithApi {
   }
 
   @Test
+  void eightCommandsThatKnowNothingOfEachOtherShareOneRequestASecond() {
+    pplx.ticker = Ticker.SYSTEM;
+    api.ticker = Ticker.SYSTEM;
+    api.perSecond = 1;
+    var commands =
+        IntStream.range(0, 8).mapToObj(i -> Threads.start(() -> pplx.run("q" + i))).toList();
+    commands.forEach(command -> Threads.await(command).ok());
+    assertEquals(8, api.runIds().size());
+  }
+
+  @Test
   void refusalIsWaitedOutWithinTheTimeOut() {
     refuse(20, "1");
     pplx.run("q").ok();

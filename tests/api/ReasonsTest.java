@@ -36,7 +36,10 @@ class ReasonsTest extends WithApi {
     assertEquals(reason, failure.reason());
     assertEquals(fate, failure.fate());
     assertNotNull(failure.getCause());
-    assertFalse((failure.getMessage() + failure.hint()).contains("--"), failure::hint);
+    // A whole command, in quotes, can be followed from any front end. A bare flag cannot.
+    assertFalse(
+        (failure.getMessage() + failure.hint()).replaceAll("\".*?\"", "").contains("--"),
+        failure::hint);
   }
 
   @ParameterizedTest
