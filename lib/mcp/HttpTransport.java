@@ -19,8 +19,8 @@ import lib.host.Json;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Streamable HTTP for both eras, on the JDK's server. The SDK has only servlets, of which none
- * serves both eras and the classic ones ignore cancellation.
+ * Streamable HTTP for both eras, on the JDK's server. The SDK offers only servlets: none of them
+ * serves both eras, and the classic ones ignore cancellation.
  */
 final class HttpTransport {
   private static final String PATH = "/mcp";
@@ -55,14 +55,9 @@ final class HttpTransport {
       server =
           HttpServer.create(new InetSocketAddress(address.host(), address.port()), MAX_CONNECTIONS);
     } catch (IOException e) {
+      String where = address.host() + ":" + address.port();
       throw Failure.setup(
-              "Cannot listen on "
-                  + address.host()
-                  + ":"
-                  + address.port()
-                  + ": "
-                  + e.getMessage()
-                  + ".",
+              "Cannot listen on " + where + ": " + e.getMessage() + ".",
               "Choose a free port, on an address of this machine.")
           .causedBy(e);
     }
@@ -71,26 +66,21 @@ final class HttpTransport {
             .with("token_in", token.source());
   }
 
-  /** The JDK's server is set up by properties alone. One that the user has set is left as it is. */
   private static void setLimits(Duration longestCall) {
-    Map.of(
-            "jdk.httpserver.maxConnections",
-            MAX_CONNECTIONS,
-            // Past this number it would close a connection that its client is about to use again.
-            "sun.net.httpserver.maxIdleConnections",
-            MAX_CONNECTIONS,
-            "sun.net.httpserver.maxReqHeaderSize",
-            32 << 10,
-            "sun.net.httpserver.maxReqTime",
-            TIME_TO_SEND.toSeconds(),
-            "sun.net.httpserver.maxRspTime",
-            longestCall.plus(TIME_TO_READ).toSeconds(),
-            // A client that is still sending would get a reset in place of its refusal.
-            "sun.net.httpserver.drainAmount",
-            4L * Dispatcher.MAX_MESSAGE_BYTES,
-            "sun.net.httpserver.nodelay",
-            true)
-        .forEach((name, value) -> System.getProperties().putIfAbsent(name, value.toString()));
+    set("jdk.httpserver.maxConnections", MAX_CONNECTIONS);
+    // Past this number it would close a connection that its client is about to use again.
+    set("sun.net.httpserver.maxIdleConnections", MAX_CONNECTIONS);
+    set("sun.net.httpserver.maxReqHeaderSize", 32 << 10);
+    set("sun.net.httpserver.maxReqTime", TIME_TO_SEND.toSeconds());
+    set("sun.net.httpserver.maxRspTime", longestCall.plus(TIME_TO_READ).toSeconds());
+    // Unless its body is read, a client that is still sending gets a reset in place of its refusal.
+    set("sun.net.httpserver.drainAmount", 4 * Dispatcher.MAX_MESSAGE_BYTES);
+    set("sun.net.httpserver.nodelay", true);
+  }
+
+  /** The JDK's server is set up by properties alone. One that the user has set is left as it is. */
+  private static void set(String property, Object value) {
+    System.getProperties().putIfAbsent(property, value.toString());
   }
 
   void start() {

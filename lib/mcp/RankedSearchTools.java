@@ -36,7 +36,7 @@ final class RankedSearchTools {
   private static final int CHARACTERS_PER_TOKEN = 6;
 
   /** Makes a result of the hits, and of a note if there is one. */
-  private interface Shape extends BiFunction<List<Hit>, @Nullable String, ToolResult> {}
+  private interface HitFormat extends BiFunction<List<Hit>, @Nullable String, ToolResult> {}
 
   private RankedSearchTools() {}
 
@@ -93,7 +93,7 @@ final class RankedSearchTools {
   }
 
   private static ToolResult search(
-      Client client, ToolArguments arguments, ToolCall call, Shape shape) {
+      Client client, ToolArguments arguments, ToolCall call, HitFormat format) {
     int tokens = arguments.clamped(TOKENS_PER_PAGE, 0, 256, 2048);
     WebSearch.Query query =
         new WebSearch.Query(
@@ -108,15 +108,16 @@ final class RankedSearchTools {
     try {
       List<Hit> hits = call.run(() -> client.search(query, stop), "Searching");
       // The API no longer promises to honour the number of tokens.
-      return withinPage(tokens == 0 ? hits : shortened(hits, tokens * CHARACTERS_PER_TOKEN), shape);
+      return withinPage(
+          tokens == 0 ? hits : shortened(hits, tokens * CHARACTERS_PER_TOKEN), format);
     } finally {
       stop.cancel();
     }
   }
 
   /** Every hit, with the longest snippets that let the result fit a page. */
-  private static ToolResult withinPage(List<Hit> hits, Shape shape) {
-    ToolResult result = shape.apply(hits, null);
+  private static ToolResult withinPage(List<Hit> hits, HitFormat format) {
+    ToolResult result = format.apply(hits, null);
     if (result.text().length() <= AnswerPages.CHARACTERS) {
       return result;
     }
@@ -126,13 +127,13 @@ final class RankedSearchTools {
     int tooLong = AnswerPages.CHARACTERS;
     while (tooLong - fits > 1) {
       int length = (fits + tooLong) / 2;
-      if (shape.apply(shortened(hits, length), note).text().length() <= AnswerPages.CHARACTERS) {
+      if (format.apply(shortened(hits, length), note).text().length() <= AnswerPages.CHARACTERS) {
         fits = length;
       } else {
         tooLong = length;
       }
     }
-    return shape.apply(shortened(hits, fits), note);
+    return format.apply(shortened(hits, fits), note);
   }
 
   private static List<Hit> shortened(List<Hit> hits, int length) {

@@ -6,6 +6,7 @@ import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
 import io.modelcontextprotocol.modern.server.McpAsyncResponse;
 import io.modelcontextprotocol.modern.server.McpFeature;
 import io.modelcontextprotocol.modern.server.McpRequestContext;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
@@ -35,8 +36,13 @@ final class Tasks implements McpFeature {
   private static final String WORKING = "working";
   private static final int POLL_MILLIS = 2000;
 
+  /**
+   * A question that waits in line for longer gets its task anyway, under the id its run will have.
+   */
+  private static final Duration WAIT_FOR_START = Duration.ofSeconds(10);
+
   /** A task on the wire. {@code ttlMs} is an explicit null, which says that it never expires. */
-  record Task(
+  record TaskReport(
       String resultType,
       String taskId,
       String status,
@@ -74,6 +80,7 @@ final class Tasks implements McpFeature {
   /** Starts the tool's run and returns its task. A call that starts none returns its error. */
   McpSchema.CallToolOutcome start(@Nullable Map<String, Object> arguments, ToolCall call) {
     call.makeTask();
+    call.shorten(WAIT_FOR_START);
     ToolResult result = runner.run(tool, arguments, call);
     String id = new Json(result.data()).get("id").textOrNull();
     return id == null ? ModernEra.result(result) : task("task", id, WORKING, null, null);
@@ -114,7 +121,7 @@ final class Tasks implements McpFeature {
     }
   }
 
-  private Task look(String id, ToolCall call) {
+  private TaskReport look(String id, ToolCall call) {
     if (isIn(Run.State.CANCELLED, id)) {
       return seen(id, "cancelled", null, null);
     }
@@ -135,13 +142,13 @@ final class Tasks implements McpFeature {
       };
     } catch (Failure failure) {
       if (failure.runId().isPresent()) {
-        // We lost sight of a run that is paid for and may go on, so we look for it again.
+        // The run is paid for and may still be going. Only missing set-up ends the client's wait.
         jobs.collect(id);
         if (failure.kind() != Failure.Kind.SETUP) {
           return seen(id, WORKING, "Looking for the run again", null);
         }
       }
-      return isIn(Run.State.CANCELLED, id)
+      return isIn(Run.State.CANCELLED, id) || failure.kind() == Failure.Kind.INTERRUPTED
           ? seen(id, "cancelled", null, null)
           : seen(id, "completed", null, runner.error(failure));
     }
@@ -163,12 +170,12 @@ final class Tasks implements McpFeature {
     }
   }
 
-  private Task seen(
+  private TaskReport seen(
       String id, String status, @Nullable String message, @Nullable ToolResult result) {
     return task("complete", id, status, message, result);
   }
 
-  private Task task(
+  private TaskReport task(
       String resultType,
       String id,
       String status,
@@ -176,7 +183,7 @@ final class Tasks implements McpFeature {
       @Nullable ToolResult result) {
     Optional<Run> run = run(id);
     Instant now = Instant.now();
-    return new Task(
+    return new TaskReport(
         resultType,
         id,
         status,

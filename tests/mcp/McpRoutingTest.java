@@ -145,6 +145,24 @@ class McpRoutingTest extends WithServer {
   }
 
   @Test
+  void aTaskWhoseRunHasNotStartedCanBeFollowedAndCancelled() throws IOException {
+    desktop.gate = new CountDownLatch(1);
+    var server = server("--wait 0.3").connect(RawClient.MODERN);
+    var doomed = McpTasksTest.start(server);
+    assertEquals("working", McpTasksTest.get(server, doomed).get("status").text());
+    server.request("tasks/cancel", McpTasksTest.task(doomed)).result();
+    Await.until(
+        "it is cancelled",
+        () -> McpTasksTest.get(server, doomed).get("status").text().equals("cancelled"));
+
+    var id = McpTasksTest.start(server);
+    desktop.gate.countDown();
+    var answer = data("research", McpTasksTest.ended(server, id).get("result"));
+    assertEquals(
+        id + " From the app.", answer.get("id").text() + " " + answer.get("answer").text());
+  }
+
+  @Test
   void aSubscriptionGetsTheServersSourcesModelAndSuffix() throws IOException {
     var server = server("--primary ui --fallback api --primary-model GPT-5 --sources web,academic");
     assertEquals("desktop", data(server, "search", "query", "q").get("backend").text());

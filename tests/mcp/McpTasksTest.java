@@ -30,11 +30,11 @@ class McpTasksTest extends WithServer {
         .with("_meta", DECLARED);
   }
 
-  private static Map<String, Object> task(String id) {
+  static Map<String, Object> task(String id) {
     return Json.with("taskId", id).with("_meta", DECLARED);
   }
 
-  private static String start(RawClient server) {
+  static String start(RawClient server) {
     return server
         .request("tools/call", call("research", "query", "q"))
         .result()
@@ -42,11 +42,11 @@ class McpTasksTest extends WithServer {
         .text();
   }
 
-  private static Json get(RawClient server, String id) {
+  static Json get(RawClient server, String id) {
     return server.request("tasks/get", task(id)).result();
   }
 
-  private static Json ended(RawClient server, String id) {
+  static Json ended(RawClient server, String id) {
     Await.until("the task ends", () -> !get(server, id).get("status").text().equals("working"));
     return get(server, id);
   }

@@ -1,7 +1,6 @@
 package lib.cli.mcp;
 
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import lib.api.ApiOptions;
 import lib.cli.Action;
@@ -70,7 +69,7 @@ public final class McpCommand extends Action {
       split = ",",
       description =
           "With --http: another name by which clients reach the server, such as a proxy's.")
-  List<String> aliases = new ArrayList<>();
+  String[] aliases = {};
 
   @Override
   protected void run(Context context) {
@@ -79,7 +78,7 @@ public final class McpCommand extends Action {
           "--wait must be over 0 and at most " + LONGEST_WAIT_SECONDS + " seconds.",
           "Keep it under the client's own time limit, which is often 60.");
     }
-    if (http == null && !aliases.isEmpty()) {
+    if (http == null && aliases.length > 0) {
       throw Failure.usage("--allow-host needs --http.", "Add --http PORT, or leave it out.");
     }
     Host host = context.host();
@@ -99,7 +98,7 @@ public final class McpCommand extends Action {
       if (http == null) {
         server.serve();
       } else {
-        server.serveHttp(ListenAddress.parse(http, aliases));
+        server.serveHttp(ListenAddress.parse(http, List.of(aliases)));
       }
     }
   }
