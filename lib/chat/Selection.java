@@ -186,7 +186,7 @@ final class Selection {
    * clients search with.
    */
   boolean model(Choice choice) {
-    if (choice.detail().startsWith("needs ")) {
+    if (!choice.usable()) {
       throw Failure.usage(choice.label() + " " + choice.detail() + ".", "Choose another.");
     }
     String model = choice.label();

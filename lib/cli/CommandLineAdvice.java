@@ -19,6 +19,7 @@ final class CommandLineAdvice {
     String more =
         switch (failure.reason()) {
           case RATE_LIMITED -> "A longer --timeout waits longer for a turn.";
+          case NO_QUOTA -> "--backend api asks through the paid API instead.";
           case BAD_REQUEST -> "--dry-run shows what is sent.";
           case TIMED_OUT -> "A longer --timeout bears a longer silence.";
           case BUG ->

@@ -41,6 +41,12 @@ public enum Reason {
   /** The web app wants a login. */
   SIGNED_OUT,
 
+  /** The web app wants proof that a person is there. */
+  BOT_CHECK,
+
+  /** The subscription's allowance for this kind of question is used up. */
+  NO_QUOTA,
+
   /** The browser ended or stopped responding. */
   BROWSER_FAILED
 }

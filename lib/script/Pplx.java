@@ -26,6 +26,7 @@ import lib.host.Invocation;
 import lib.host.Shutdown;
 import lib.store.Setting;
 import lib.store.Settings;
+import lib.web.BrowserSettings;
 import lib.web.WebBackend;
 
 /**
@@ -65,7 +66,12 @@ public final class Pplx implements AutoCloseable {
     Settings settings = new Settings(host.home());
     List<Backend> backends =
         List.of(
-            new WebBackend(host, () -> settings.isOn(Setting.BROWSER_VISIBLE, false)),
+            new WebBackend(
+                host,
+                () ->
+                    new BrowserSettings(
+                        settings.isOn(Setting.BROWSER_VISIBLE, false),
+                        settings.isOn(Setting.HISTORY, true))),
             new DesktopBackend(host));
     client = Client.open(host, Run.Origin.SCRIPT, backends, ApiOptions.DEFAULT);
     this.host = host;

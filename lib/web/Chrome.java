@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the user's browser, and says how it is started. */
 final class Chrome {
+  /** Among the {@link #options}, stands for a browser that is not headless. */
+  static final String VISIBLE = "visible";
+
   private static final List<String> ON_PATH =
       List.of(
           "google-chrome",
@@ -72,22 +75,39 @@ final class Chrome {
   /** What the sign-in window and the driven browser share, so that both read the same cookies. */
   static List<String> arguments(Host host) {
     List<String> arguments = new ArrayList<>();
-    arguments.add("--user-data-dir=" + Profile.of(host).browserData());
+    Profile profile = Profile.of(host);
+    arguments.add("--user-data-dir=" + profile.browserData());
+    // For a profile in certain folders, Chrome would keep the cache where no logout finds it.
+    arguments.add("--disk-cache-dir=" + profile.browserData());
     arguments.add("--no-first-run");
     arguments.add("--no-default-browser-check");
-    if (!Host.isMac() && !Host.isWindows()) {
+    if (Host.isMac()) {
+      if (!profile.usesKeychain()) {
+        // Over SSH the Keychain is locked, and with it would be the cookies.
+        arguments.add("--use-mock-keychain");
+      }
+    } else if (!Host.isWindows()) {
       // Chrome picks a keyring by desktop variables that MCP clients, cron and SSH do not pass on.
       arguments.add("--password-store=basic");
       if (isRoot()) {
         arguments.add("--no-sandbox");
       }
     }
-    arguments.addAll(proxy(host));
+    arguments.addAll(options(host, false));
+    return arguments;
+  }
+
+  /** What this process has been told to ask of the browser, which another's may lack. */
+  static List<String> options(Host host, boolean visible) {
+    List<String> options = new ArrayList<>(proxy(host));
     String extra = host.env("PPLX_BROWSER_ARGS");
     if (extra != null) {
-      arguments.addAll(List.of(extra.split("\\s+", -1)));
+      options.addAll(List.of(extra.split("\\s+", -1)));
     }
-    return arguments;
+    if (visible) {
+      options.add(VISIBLE);
+    }
+    return options;
   }
 
   /** Chrome reads these variables only on some desktops, and takes no password as an argument. */

@@ -6,7 +6,8 @@ import lib.host.Json;
 
 /**
  * Runs in the page before the page's own code, because the app keeps its own reference to fetch. It
- * copies the answer's stream to us, and makes our look-ups with the page's cookies and account.
+ * puts the question through our {@link Gate}, copies the answer's stream to us, and makes our
+ * look-ups with the page's cookies and account.
  */
 final class PageScript {
   static final String REPORT = "__pplxReport";
@@ -78,16 +79,26 @@ final class PageScript {
 
         const isFile = body => uploads.seen && body instanceof FormData && body.has('file');
 
+        // If pplx is gone, no reply comes and the question never leaves.
+        async function throughGate(input, init) {
+          const written = new Request(input instanceof Request ? input.clone() : input, init);
+          const body = await window[site.report]('ask', '', await written.text());
+          if (!body) throw new TypeError('Failed to fetch');
+          return nativeFetch(input, {...init, body});
+        }
+
         window.fetch = (input, init) => {
           const url = URL.parse(input?.url ?? input, location.href);
           const path = url?.origin === location.origin ? url.pathname : '';
-          // The page's own retry stops here: a request held at the gate is let go with the page.
-          if (path === site.ask && !armed) return Promise.reject(new TypeError('Failed to fetch'));
-          const reply = nativeFetch(input, init), copy = () => reply.then(r => r.clone());
+          const asks = path === site.ask;
+          // The page's own retry stops here.
+          if (asks && !armed) return Promise.reject(new TypeError('Failed to fetch'));
+          const reply = (asks ? throughGate : nativeFetch)(input, init);
+          const copy = () => reply.then(r => r.clone());
           if (path) {
             account = new Headers(init?.headers ?? input?.headers).get(site.accountHeader) ?? account;
           }
-          if (path === site.ask) {
+          if (asks) {
             relay(armed, copy());
             armed = '';
           } else if (site.uploads.some(start => path.startsWith(start))
@@ -116,6 +127,7 @@ final class PageScript {
                 || document.title.match(site.challengeTitle)) {
               return 'challenge';
             }
+            if (performance.getEntriesByType('navigation')[0]?.responseStatus >= 400) return 'barred';
             return asksLogin() ? 'login' : account ? 'talking' : 'loading';
           },
           path: () => location.pathname,

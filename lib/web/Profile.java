@@ -1,12 +1,9 @@
 package lib.web;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.Comparator;
-import java.util.stream.Stream;
 import lib.core.Failure;
 import lib.host.Disk;
 import lib.host.Host;
@@ -23,8 +20,17 @@ record Profile(Path folder) {
     return folder.resolve("profile");
   }
 
-  Path lock() {
-    return folder.resolve("profile.lock");
+  Path invitation() {
+    return folder.resolve("browser.json");
+  }
+
+  Path workspaces() {
+    return folder.resolve("live");
+  }
+
+  /** While it exists, the browser's data may hold a question that must not be kept. */
+  Path forgetMark() {
+    return folder.resolve("forget");
   }
 
   Path driver() {
@@ -40,8 +46,35 @@ record Profile(Path folder) {
   }
 
   void markLogin() {
+    write(
+        loginMark(),
+        Json.bytes(Json.with("version", 1).with("at", Instant.now()).with("keychain", false)));
+  }
+
+  /** A login from before that field existed has its cookies' key in the Keychain, on a Mac. */
+  boolean usesKeychain() {
+    return hasLogin() && !read(loginMark()).get("keychain").isPresent();
+  }
+
+  /** Has {@link CleanUpScript} remove the browser's history and caches when it next closes. */
+  void forgetAtClose() {
+    if (!Files.exists(forgetMark())) {
+      write(forgetMark(), new byte[0]);
+    }
+  }
+
+  /** Absent if the file is missing or damaged. */
+  static Json read(Path file) {
     try {
-      Disk.write(loginMark(), Json.bytes(Json.object("version", 1, "at", Instant.now())));
+      return Json.parseOrAbsent(Files.readAllBytes(file));
+    } catch (IOException e) {
+      return Json.ABSENT;
+    }
+  }
+
+  private void write(Path file, byte[] content) {
+    try {
+      Disk.write(file, content);
     } catch (IOException e) {
       throw unwritable(e);
     }
@@ -51,7 +84,10 @@ record Profile(Path folder) {
   boolean remove() {
     try {
       boolean marked = Files.deleteIfExists(loginMark());
-      return delete(browserData()) || marked;
+      boolean existed = Files.exists(browserData());
+      Disk.deleteTree(browserData());
+      Files.deleteIfExists(forgetMark());
+      return existed || marked;
     } catch (IOException e) {
       throw unwritable(e);
     }
@@ -59,22 +95,8 @@ record Profile(Path folder) {
 
   Failure unwritable(IOException e) {
     return Failure.setup(
-        "Cannot write in " + folder + ": " + Disk.reason(e) + ".",
-        "Mend that folder, or set PPLX_HOME to another.");
-  }
-
-  /** Follows no link: Chrome keeps some that lead out of its folder. */
-  static boolean delete(Path tree) throws IOException {
-    if (!Files.exists(tree)) {
-      return false;
-    }
-    try (Stream<Path> files = Files.walk(tree)) {
-      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-        Files.deleteIfExists(file);
-      }
-    } catch (UncheckedIOException e) {
-      throw new IOException(e.getMessage(), e);
-    }
-    return true;
+            "Cannot write in " + folder + ": " + Disk.reason(e) + ".",
+            "Mend that folder, or set PPLX_HOME to another.")
+        .causedBy(e);
   }
 }

@@ -55,6 +55,14 @@ final class Site {
 
   static final String BEST = "pplx_pro";
 
+  /** What a free account asks with once its Pro searches are used up. */
+  static final String BASIC = "turbo";
+
+  /** In the reply for a thread that the user has deleted, and for one that the site has purged. */
+  static final String DELETED = "ENTRY_DELETED";
+
+  static final String EXPIRED = "ENTRY_EXPIRED";
+
   /** Starts the ids of the Computer modes, which spend paid credits. */
   static final String COMPUTER = "pplx_asi";
 
@@ -97,11 +105,17 @@ final class Site {
     return "/search/" + URLEncoder.encode(slug, UTF_8);
   }
 
-  static String threadDocument(String slug) {
+  /** One page of a thread. With no cursor, its latest turns. */
+  static String threadDocument(String slug, Mode mode, String cursor) {
+    String useCase = "&supported_block_use_cases=";
     return "/rest/thread/"
         + URLEncoder.encode(slug, UTF_8)
-        + "?with_schematized_response=true&"
-        + VERSION;
+        + "?with_schematized_response=true&limit=20&offset=0&from_first=false&"
+        + VERSION
+        + (cursor.isEmpty() ? "" : "&cursor=" + URLEncoder.encode(cursor, UTF_8))
+        + (useCase + "answer_modes" + useCase + "unified_assets")
+        // A search's answer would move out of its usual place.
+        + (mode.isQuick() ? "" : useCase + "workflow_steps");
   }
 
   static String reconnect(String entry) {

@@ -1,6 +1,5 @@
 package lib.web;
 
-import com.google.gson.JsonObject;
 import com.microsoft.playwright.Dialog;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.PlaywrightException;
@@ -29,27 +28,28 @@ final class Tab {
   /** Matched exactly, since the address to reconnect starts the same way. */
   private static final Pattern ASK = Pattern.compile(Site.ASK + "(\\?|$)");
 
+  private final BrowserLink link;
   private final Page page;
   private final String base;
-  private final Map<String, Reply> replies = new HashMap<>();
+  private final Map<String, PageReply> replies = new HashMap<>();
   private final Semaphore news = new Semaphore(0);
   private volatile boolean gone;
   private @Nullable Gate gate;
   private String place = "";
+  private boolean challenged;
 
-  Tab(Page page, String base) {
-    this.page = page;
+  Tab(BrowserLink link, String base) {
+    this.link = link;
     this.base = base;
+    page = link.newPage();
     page.onClose(_ -> gone = true);
     page.onCrash(_ -> gone = true);
     page.exposeBinding(
         PageScript.REPORT,
-        (source, args) -> {
-          if (source.frame().equals(page.mainFrame()) && args.length == 3) {
-            receive(String.valueOf(args[0]), String.valueOf(args[1]), String.valueOf(args[2]));
-          }
-          return true;
-        });
+        (source, args) ->
+            source.frame().equals(page.mainFrame()) && args.length == 3
+                ? receive(String.valueOf(args[0]), String.valueOf(args[1]), String.valueOf(args[2]))
+                : "");
     page.addInitScript(PageScript.source(base));
   }
 
@@ -81,7 +81,7 @@ final class Tab {
   /** Returns as soon as the site replies, so that other tabs need not wait for the page to load. */
   void load(String path) {
     place = "";
-    openGate();
+    removeGate();
     Response response;
     try {
       response =
@@ -92,20 +92,19 @@ final class Tab {
       if (!(e instanceof TimeoutError) && !code.find()) {
         throw e;
       }
-      throw unreachable(e instanceof TimeoutError ? "no reply in time" : code.group());
+      throw unreachable(e instanceof TimeoutError ? "no reply in time" : code.group()).causedBy(e);
     }
     int status = response == null ? 200 : response.status();
     Map<String, String> headers = response == null ? Map.of() : response.headers();
     boolean barred = status == 403 && headers.getOrDefault("content-type", "").contains("html");
-    if ("challenge".equals(headers.get(Site.CHALLENGE_HEADER))
-        || (barred && path.equals(Site.HOME))) {
-      throw Refusals.challenge();
-    }
-    if (status == 404 && !path.equals(Site.HOME)) {
-      throw Refusals.threadGone();
+    challenged =
+        "challenge".equals(headers.get(Site.CHALLENGE_HEADER))
+            || (barred && path.equals(Site.HOME));
+    if (!challenged && (status == 404 || status == 400) && !path.equals(Site.HOME)) {
+      throw SiteRefusals.threadGone();
     }
     // For a thread, only the page shows whether a 403 is a challenge.
-    if (status >= 400 && status != 403) {
+    if (!challenged && status >= 400 && status != 403) {
       throw unreachable("HTTP " + status);
     }
     place = path.equals(Site.HOME) ? Site.HOME : ANYWHERE;
@@ -114,6 +113,12 @@ final class Tab {
   private Failure unreachable(String why) {
     return Failure.network(
         "Cannot reach " + base + " (" + why + ").", "Check your connection, and try again.");
+  }
+
+  /** What the page shows, as the page script names it. A check's page need have no mark of one. */
+  String state() {
+    String state = run("state");
+    return challenged && state.equals("barred") ? "challenge" : state;
   }
 
   /** Calls a function of the page script. Empty while the page is being replaced. */
@@ -145,8 +150,8 @@ final class Tab {
   }
 
   /** A GET, or a POST if the body is not empty. */
-  Reply request(String path, String body) {
-    Reply reply = expect();
+  PageReply request(String path, String body) {
+    PageReply reply = expect();
     if (run("request", reply.id, path, body).isEmpty()) {
       receive("end", reply.id, "");
     }
@@ -154,22 +159,22 @@ final class Tab {
   }
 
   /** Sends the page's questions through the gate, and returns the reply to the first. */
-  Reply guard(Gate next) {
+  PageReply guard(Gate next) {
     place = ANYWHERE;
     if (gate == null) {
       page.route(ASK, this::inspect);
     }
     gate = next;
-    Reply reply = expect();
+    PageReply reply = expect();
     run("arm", reply.id);
     return reply;
   }
 
   void attach(List<Path> files) {
     try {
-      page.locator(Site.FILE_INPUT).first().setInputFiles(files.toArray(Path[]::new));
+      link.attach(page, files);
     } catch (TimeoutError e) {
-      throw Failure.failed("Perplexity's page has no place for files.", Refusals.SITE_CHANGED);
+      throw Failure.failed("Perplexity's page has no place for files.", SiteRefusals.SITE_CHANGED);
     }
   }
 
@@ -196,11 +201,8 @@ final class Tab {
     }
   }
 
-  /** A tab in the background drops key presses. Playwright does this itself in our own browser. */
-  void emulateFocus() {
-    JsonObject on = new JsonObject();
-    on.addProperty("enabled", true);
-    page.context().newCDPSession(page).send("Emulation.setFocusEmulationEnabled", on);
+  void bringToFront() {
+    page.bringToFront();
   }
 
   void answer(Dialog dialog) {
@@ -214,13 +216,13 @@ final class Tab {
     }
   }
 
-  void close() {
+  private void close() {
     gone = true;
     page.close();
   }
 
   /** Routing turns the browser's cache off, so it is not left on while a page loads. */
-  private void openGate() {
+  private void removeGate() {
     if (gate != null) {
       page.unroute(ASK);
       gate = null;
@@ -228,30 +230,34 @@ final class Tab {
   }
 
   private void inspect(Route route) {
-    byte[] body = gate == null ? null : gate.pass(route.request().postDataBuffer());
-    if (body == null) {
-      route.abort();
+    if (gate != null && gate.release()) {
+      route.resume();
     } else {
-      route.resume(new Route.ResumeOptions().setPostData(body));
+      route.abort();
     }
     news.release();
   }
 
-  private Reply expect() {
-    Reply reply = new Reply();
+  private PageReply expect() {
+    PageReply reply = new PageReply();
     replies.put(reply.id, reply);
     return reply;
   }
 
-  private void receive(String kind, String id, String value) {
+  /** Takes a report of the page script, and returns the script's answer. */
+  private String receive(String kind, String id, String value) {
+    if (kind.equals("ask")) {
+      return gate == null ? "" : gate.pass(value);
+    }
     if (kind.equals("left")) {
-      replies.values().forEach(Reply::end);
+      replies.values().forEach(PageReply::end);
       replies.clear();
     }
-    Reply reply = kind.equals("end") ? replies.remove(id) : replies.get(id);
+    PageReply reply = kind.equals("end") ? replies.remove(id) : replies.get(id);
     if (reply != null) {
       reply.receive(kind, value);
     }
     news.release();
+    return "";
   }
 }

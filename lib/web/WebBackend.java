@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -18,7 +19,6 @@ import lib.core.Attachment;
 import lib.core.Backend;
 import lib.core.Check;
 import lib.core.Choice;
-import lib.core.Conversation;
 import lib.core.Events;
 import lib.core.Failure;
 import lib.core.Feature;
@@ -31,6 +31,7 @@ import lib.core.Source;
 import lib.core.StopSignal;
 import lib.host.Host;
 import lib.host.Json;
+import lib.host.Threads;
 import org.jspecify.annotations.Nullable;
 
 /** Asks through the web app in the user's own browser, on their subscription. */
@@ -39,25 +40,29 @@ public final class WebBackend implements Backend {
   private static final Duration LOOK_UP = Duration.ofSeconds(40);
 
   private final Host host;
-  private final Patience patience;
+  private final WebTimeouts timeouts;
   private final Events lookUps;
-  private final Tabs tabs;
+  private final TabPool tabs;
 
-  public WebBackend(Host host, BooleanSupplier visible) {
-    this(host, visible, Patience.STANDARD, Events.NONE);
+  /** Look-ups share one tab. They take no slot, so they never wait for three research runs. */
+  private final Semaphore lookUpTab = new Semaphore(1);
+
+  public WebBackend(Host host, Supplier<BrowserSettings> settings) {
+    this(host, settings, WebTimeouts.STANDARD, Events.NONE);
   }
 
   /**
    * Makes the backend.
    *
-   * @param visible the {@code browser-visible} setting, read when a browser starts
+   * @param settings read anew for each use of the browser
    * @param lookUps is told the progress of calls that take no events of their own
    */
-  public WebBackend(Host host, BooleanSupplier visible, Patience patience, Events lookUps) {
+  public WebBackend(
+      Host host, Supplier<BrowserSettings> settings, WebTimeouts timeouts, Events lookUps) {
     this.host = host;
     this.lookUps = lookUps;
-    this.patience = patience;
-    tabs = new Tabs(host, visible, patience);
+    this.timeouts = timeouts;
+    tabs = new TabPool(host, settings, timeouts);
   }
 
   @Override
@@ -72,7 +77,7 @@ public final class WebBackend implements Backend {
 
   @Override
   public Set<Feature> features() {
-    return EnumSet.of(Feature.FILES, Feature.SOURCES, Feature.RECENCY);
+    return EnumSet.of(Feature.FILES, Feature.SOURCES, Feature.RECENCY, Feature.INCOGNITO);
   }
 
   @Override
@@ -88,7 +93,13 @@ public final class WebBackend implements Backend {
     if (length > Site.MAX_CHARACTERS) {
       throw Failure.usage(
           "The question has " + length + " characters, and the web app takes at most 40,000.",
-          "Shorten it, attach the long part with -f, or use --backend api.");
+          "Shorten it, attach the long part as a file, or use the api backend.");
+    }
+    RunLocator after = RunLocator.before(question);
+    if (question.options().incognito() && after != null && !after.incognito()) {
+      throw Failure.usage(
+          "That thread is in your Library, so a follow-up in it cannot be incognito.",
+          SiteRefusals.ASK_ANEW);
     }
   }
 
@@ -117,12 +128,14 @@ public final class WebBackend implements Backend {
     }
     List<String> council =
         question.mode() == Mode.COUNCIL ? List.of("(from the live list)") : List.of();
-    Map<String, @Nullable Object> params = new Order(question, model, council).parameters();
+    Map<String, @Nullable Object> params = new AskParameters(question, model, council).parameters();
     params.values().removeIf(Objects::isNull);
     params.put("attachments", question.files().stream().map(Attachment::name).toList());
-    Conversation conversation = question.conversation();
-    String page =
-        conversation == null ? Site.HOME : Site.threadPage(Ticket.of(conversation.last()).thread());
+    if (question.options().incognito()) {
+      params.put("is_incognito", true);
+    }
+    RunLocator after = RunLocator.before(question);
+    String page = after == null ? Site.HOME : Site.threadPage(after.thread());
     return Json.pretty(
         Json.object(
             "page", Site.base(host) + page, "query_str", question.text(), "params", params));
@@ -131,24 +144,29 @@ public final class WebBackend implements Backend {
   @Override
   public Answer ask(Question question, Events events, StopSignal stop) {
     check(question);
-    return withPerson(events, stop, Failure.Fate.UNSPENT, asking -> asking.ask(question));
+    return withPerson(events, stop, Failure.Fate.UNSPENT, flow -> flow.ask(question));
   }
 
   @Override
   public Answer collect(Handle handle, Events events, StopSignal stop) {
     return withPerson(
-        events, stop, Failure.Fate.RUNNING, asking -> asking.collect(Ticket.of(handle)));
+        events, stop, Failure.Fate.RUNNING, flow -> flow.collect(RunLocator.of(handle)));
   }
 
   /** At a wall, offers the window and then tries once more, if that cannot ask twice. */
   private Answer withPerson(
-      Events events, StopSignal stop, Failure.Fate repeatable, Function<Asking, Answer> work) {
+      Events events,
+      StopSignal stop,
+      Failure.Fate repeatable,
+      Function<QuestionFlow, Answer> work) {
     Supplier<Answer> attempt =
-        () -> work.apply(new Asking(tabs, Site.base(host), patience, events, stop));
+        () ->
+            work.apply(
+                new QuestionFlow(host, tabs, timeouts, new Caller(host.ticker(), events, stop)));
     try {
       return attempt.get();
     } catch (Failure failure) {
-      if (!Refusals.needsPerson(failure)
+      if (!SiteRefusals.needsPerson(failure)
           || failure.fate() != repeatable
           || !events.confirm(failure.getMessage() + " Open a browser window to deal with it?")) {
         throw failure;
@@ -171,43 +189,52 @@ public final class WebBackend implements Backend {
    */
   public String login(Events events, StopSignal stop, Consumer<BooleanSupplier> person) {
     String address = Site.base(host) + Site.HOME;
+    Caller caller = new Caller(host.ticker(), events, stop);
+    Profile profile = Profile.of(host);
     if (Chrome.attachTo(host) != null) {
       person.accept(host::isInteractive);
     } else {
-      try (Turn _ = Turn.take(Profile.of(host), events, stop);
-          Window window = new Window(host, address)) {
-        person.accept(window::isOpen);
-        window.checkShown();
+      try (ProfileLock lock = new ProfileLock(profile, caller)) {
+        lock.take();
+        if (profile.usesKeychain()) {
+          // The window that opens now saves its cookies without the Keychain.
+          profile.markLogin();
+        }
+        try (SignInWindow window = new SignInWindow(host, address)) {
+          person.accept(window::isOpen);
+          window.checkShown();
+        }
       }
     }
-    Account account = lookUp(events, stop, Account::of);
-    Profile.of(host).markLogin();
+    Account account = lookUp(caller, Account::of);
+    if (!profile.hasLogin()) {
+      profile.markLogin();
+    }
     return account.name() + " (" + account.plan() + " plan)";
   }
 
   /** Removes the browser profile, and with it the login. Returns whether there was one. */
   public boolean logout() {
     Profile profile = Profile.of(host);
-    return Files.isDirectory(profile.folder())
-        && limited(stop -> {
-          try (Turn _ = Turn.take(profile, lookUps, stop)) {
-            return profile.remove();
-          }
-        });
+    if (!Files.isDirectory(profile.folder())) {
+      return false;
+    }
+    try (ProfileLock lock = new ProfileLock(profile, new Caller(host.ticker(), lookUps, LOOK_UP))) {
+      lock.take();
+      return profile.remove();
+    }
   }
 
   @Override
   public Map<String, String> status() {
-    return lookUp(visit -> {
-      Account account = Account.of(visit);
+    return lookUp(lease -> {
+      Account account = Account.of(lease);
       Map<String, String> facts = new LinkedHashMap<>();
       facts.put("account", account.name());
       facts.put("plan", account.plan());
       facts.put("mode", Mode.SEARCH.toString());
       facts.put("model", "Best");
-      account
-          .left(visit.get(Site.QUOTA_COUNTS))
-          .forEach((mode, left) -> facts.put(mode + "_left", left));
+      account.left(lease).forEach((mode, left) -> facts.put(mode + "_left", left));
       String attached = Chrome.attachTo(host);
       facts.put("profile", attached == null ? Profile.of(host).browserData().toString() : attached);
       return facts;
@@ -216,14 +243,14 @@ public final class WebBackend implements Backend {
 
   @Override
   public Map<String, String> quota() {
-    return lookUp(visit -> Account.of(visit).left(visit.get(Site.QUOTA_COUNTS)));
+    return lookUp(lease -> Account.of(lease).left(lease));
   }
 
   @Override
   public List<Choice> models() {
-    return lookUp(visit -> {
-      Account account = Account.of(visit);
-      return new Models(visit.get(Site.MODELS), account).choices();
+    return lookUp(lease -> {
+      Account account = Account.of(lease);
+      return new ModelPicker(lease.get(Site.MODELS), account).choices();
     });
   }
 
@@ -235,7 +262,8 @@ public final class WebBackend implements Backend {
             new Choice(
                 source.toString(),
                 source.name().charAt(0) + source.toString().substring(1),
-                account.has(source) ? "" : "not available now"))
+                account.has(source) ? "" : "not available now",
+                account.has(source)))
         .toList();
   }
 
@@ -245,7 +273,7 @@ public final class WebBackend implements Backend {
         Check.of(
             "browser",
             () -> Chrome.attachTo(host) == null ? Chrome.find(host).toString() : "attached by CDP");
-    Check driver = Driver.diagnose(host);
+    Check driver = PlaywrightDriver.diagnose(host);
     Check login;
     if (!isSetUp()) {
       login = new Check("login", Check.State.FAILED, "Not signed in.", "Run `pplx login`.");
@@ -259,15 +287,9 @@ public final class WebBackend implements Backend {
 
   @Override
   public void warmUp() {
-    Runnable loadHome =
-        () -> {
-          try (Visit visit = tabs.forLookUp(Events.NONE, Limit.of(LOOK_UP))) {
-            visit.preload();
-          } catch (Failure _) {
-            // The first question meets the same failure, and has someone to tell.
-          }
-        };
-    Thread.ofPlatform().daemon().name("warm-up").start(loadHome);
+    // If this fails, the first question meets the same failure, and has someone to tell.
+    Threads.inBackground(
+        () -> tabs.use(new Caller(host.ticker(), Events.NONE, LOOK_UP), TabLease::preload));
   }
 
   @Override
@@ -275,29 +297,25 @@ public final class WebBackend implements Backend {
     tabs.close();
   }
 
-  private <T> T lookUp(Function<Visit, T> reading) {
-    return limited(stop -> lookUp(lookUps, stop, reading));
+  private <T> T lookUp(Function<TabLease, T> reading) {
+    return lookUp(new Caller(host.ticker(), lookUps, LOOK_UP), reading);
   }
 
-  private <T> T lookUp(Events events, StopSignal stop, Function<Visit, T> reading) {
-    try (Visit visit = tabs.forLookUp(events, stop)) {
-      visit.openSite();
-      T result = reading.apply(visit);
-      visit.keepPage();
-      return result;
+  private <T> T lookUp(Caller caller, Function<TabLease, T> reading) {
+    while (!lookUpTab.tryAcquire()) {
+      caller.pause();
     }
-  }
-
-  private static <T> T limited(Function<StopSignal, T> work) {
-    StopSignal limit = Limit.of(LOOK_UP);
     try {
-      return work.apply(limit);
-    } catch (Failure failure) {
-      throw limit.requested()
-          ? Failure.network(
-              "The browser was not free within " + LOOK_UP.toSeconds() + " s.",
-              "Another pplx may be using it: try again when that has finished.")
-          : failure;
+      return tabs.use(
+          caller,
+          lease -> {
+            lease.openSite();
+            T result = reading.apply(lease);
+            lease.keepPage();
+            return result;
+          });
+    } finally {
+      lookUpTab.release();
     }
   }
 }

@@ -1,39 +1,50 @@
-// "@fatjar" stops JBang from adding the 205 MB of Node that Playwright depends on: see Bundle.
+// "@fatjar" stops JBang from adding the 205 MB of Node that Playwright depends on: see NodeDownload.
 //DEPS com.microsoft.playwright:playwright:1.64.0@fatjar com.microsoft.playwright:driver:1.64.0
 //DEPS com.google.code.gson:gson:2.14.0 org.opentest4j:opentest4j:1.3.0
 //SOURCES ../host/package-info.java
 //SOURCES Account.java
-//SOURCES Asking.java
-//SOURCES Browser.java
-//SOURCES Bundle.java
+//SOURCES AnswerReader.java
+//SOURCES AskParameters.java
+//SOURCES AttachedBrowser.java
+//SOURCES BrowserLaunch.java
+//SOURCES BrowserLink.java
+//SOURCES BrowserSettings.java
+//SOURCES BrowserThread.java
+//SOURCES Caller.java
 //SOURCES Chrome.java
+//SOURCES CleanUpScript.java
 //SOURCES Composer.java
-//SOURCES Copies.java
-//SOURCES Deadline.java
-//SOURCES Driver.java
-//SOURCES Entry.java
-//SOURCES Feed.java
-//SOURCES Follower.java
+//SOURCES FrameFeed.java
 //SOURCES Gate.java
-//SOURCES Launch.java
-//SOURCES Limit.java
-//SOURCES Models.java
-//SOURCES Order.java
+//SOURCES GuestBrowser.java
+//SOURCES HeldBrowser.java
+//SOURCES Invitation.java
+//SOURCES JsonPatch.java
+//SOURCES LockFile.java
+//SOURCES ModelPicker.java
+//SOURCES NodeDownload.java
+//SOURCES PageReply.java
 //SOURCES PageScript.java
-//SOURCES Patch.java
-//SOURCES Patience.java
+//SOURCES PlaywrightDriver.java
+//SOURCES PlaywrightErrors.java
 //SOURCES Profile.java
-//SOURCES Refusals.java
-//SOURCES Reply.java
+//SOURCES ProfileLock.java
+//SOURCES QuestionFlow.java
+//SOURCES QuestionSlots.java
+//SOURCES RunFollower.java
+//SOURCES RunLocator.java
+//SOURCES SignInWindow.java
 //SOURCES Site.java
+//SOURCES SiteRefusals.java
 //SOURCES Tab.java
-//SOURCES Tabs.java
-//SOURCES Ticket.java
-//SOURCES Turn.java
-//SOURCES Verdict.java
-//SOURCES Visit.java
+//SOURCES TabLease.java
+//SOURCES TabPool.java
+//SOURCES ThreadDocument.java
+//SOURCES ThreadEntry.java
+//SOURCES UploadFiles.java
 //SOURCES WebBackend.java
-//SOURCES Window.java
+//SOURCES WebTimeouts.java
+//SOURCES Workspace.java
 
 /** The web app, on the user's subscription: types in the page and reads the page's own stream. */
 @NullMarked

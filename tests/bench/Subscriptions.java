@@ -6,6 +6,8 @@ import java.time.Duration;
 import java.util.stream.IntStream;
 import lib.host.Json;
 import tests.mcp.RawClient;
+import tests.support.Await;
+import tests.support.Sandbox;
 import tests.web.Rig;
 import tests.web.Script;
 import tests.web.StandInSite;
@@ -50,6 +52,7 @@ final class Subscriptions {
         for (int round = 0; round < ROUNDS; round++) {
           table.time("web warm", () -> ask(client, 1, "From the site."));
         }
+        besideAServer(site, home, client);
         site.pace(Duration.ofMillis(350));
         for (int round = 0; round < 3; round++) {
           table.time("web one", () -> ask(client, 1, "From the site."));
@@ -65,5 +68,23 @@ final class Subscriptions {
         "Web, a cold question, start to exit", "web cold", "PlexCode's sleeps", "plexcode cold");
     table.row("Web, a warm question over MCP", "web warm", "PlexCode's sleeps", "plexcode warm");
     table.row("Web, three slow questions at once", "web three", "one", "web one");
+    table.row("Web, a question beside a running server", "web guest", "a cold one", "web cold");
+    table.row("The same, during its research", "web busy", "beside an idle one", "web guest");
+  }
+
+  /** The command line joins the server's browser, first an idle one and then one in research. */
+  private void besideAServer(StandInSite site, Sandbox home, RawClient server) throws Exception {
+    for (int round = 0; round < ROUNDS; round++) {
+      bench.time("web guest", bench.pplx(home, "q"), "From the site.");
+    }
+    var research = Script.answer("At last.[1]").shape(Script.Shape.REPORT).holdAfter(2);
+    int before = site.next(research).asked().size();
+    var call = server.begin("research", "query", "a long one");
+    Await.until("the research runs", () -> site.asked().size() > before);
+    for (int round = 0; round < ROUNDS; round++) {
+      bench.time("web busy", bench.pplx(home, "q"), "From the site.");
+    }
+    research.release();
+    call.result();
   }
 }

@@ -35,12 +35,12 @@ final class Tmux implements AutoCloseable {
   }
 
   /** {@code first} is a shell command that prepares the terminal. */
-  Tmux(Sandbox sandbox, String first, String script) {
+  Tmux(Sandbox sandbox, String first, String script, String... arguments) {
     this.sandbox = sandbox;
     var command = new ArrayList<>(List.of("new-session", "-d", "-x", "100", "-y", "40"));
     command.addAll(List.of("sh", "-c", first + "\n" + WRAPPER, "sh", "env"));
     command.add("TERM=" + sandbox.env.getOrDefault("TERM", "screen-256color"));
-    command.addAll(sandbox.command(script));
+    command.addAll(sandbox.command(script, arguments));
     run(command.toArray(String[]::new));
   }
 

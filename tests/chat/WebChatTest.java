@@ -14,6 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 import tests.support.Await;
 import tests.support.Sandbox;
 import tests.web.Script;
+import tests.web.SiteRun;
 import tests.web.StandInSite;
 
 /** One long chat, because each browser takes seconds to start. */
@@ -28,11 +29,13 @@ class WebChatTest {
     try (var site = new StandInSite()) {
       pplx.env.putAll(site.environment());
       site.signIn(pplx.home());
-      try (var chat = new Tmux(pplx, "ui")) {
+      try (var chat = new Tmux(pplx, ":", "ui", "--incognito")) {
         chat.shows("backend web");
         Await.until("the browser warms up", () -> !site.requests().isEmpty());
         plainTurns(chat, site);
         agentTurns(chat, site);
+
+        assertTrue(site.asked().stream().allMatch(SiteRun::isIncognito));
 
         site.next(Script.challenge());
         chat.say("walled").endsWith("[y/N]").type("n").endsWith("[y/N] n").press("Enter");

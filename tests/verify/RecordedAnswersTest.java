@@ -12,16 +12,16 @@ import lib.host.AnswerJson;
 import lib.host.EventStream;
 import lib.host.Json;
 import lib.verify.Verifier;
-import lib.web.Entry;
-import lib.web.Verdict;
+import lib.web.AnswerReader;
+import lib.web.ThreadEntry;
 import org.junit.jupiter.api.Test;
 import tests.support.Needs;
 import tests.support.WithApi;
 
 /** Holds the counts in docs/verifying.md. When one changes, read the alarms again. */
 class RecordedAnswersTest extends WithApi {
-  private static Answer judge(Entry entry) {
-    return Verdict.of(entry, new Handle("run"), "https://example.org", List.of());
+  private static Answer judge(ThreadEntry entry) {
+    return AnswerReader.of(entry, new Handle("run"), "https://example.org", List.of());
   }
 
   private List<Answer> answers() throws IOException {
@@ -36,12 +36,12 @@ class RecordedAnswersTest extends WithApi {
     }
     for (var name : List.of("thread-multiturn-2026-08-01", "research-thread-resume-2026-07-31")) {
       var thread = Json.parse(Files.readAllBytes(Needs.recording("web/json/" + name + ".json")));
-      thread.get("entries").items().forEach(entry -> answers.add(judge(Entry.stored(entry))));
+      thread.get("entries").items().forEach(entry -> answers.add(judge(ThreadEntry.stored(entry))));
     }
     for (var day : List.of("07-31", "08-04")) {
       var bytes =
           Files.readAllBytes(Needs.recording("web/sse/search-complete-2026-" + day + ".sse"));
-      var entry = new Entry();
+      var entry = new ThreadEntry();
       var stream = new EventStream(data -> entry.add(Json.parseOrAbsent(data)));
       stream.feed(bytes, bytes.length);
       stream.end();

@@ -22,19 +22,15 @@ import java.util.function.Supplier;
 import lib.core.Failure;
 import lib.host.Host;
 import lib.host.Terminal;
-import lib.web.Patience;
+import lib.web.BrowserSettings;
 import lib.web.WebBackend;
+import lib.web.WebTimeouts;
 import tests.support.Await;
 
 /** A stand-in site, a home, and backends that use them through a real browser. */
 public final class Rig implements AutoCloseable {
-  static final Patience BRISK =
-      new Patience(
-          Duration.ofSeconds(40),
-          Duration.ofSeconds(30),
-          Duration.ofSeconds(35),
-          Duration.ofMillis(20),
-          Duration.ofMinutes(5));
+  private static final Duration LONG = Duration.ofSeconds(40);
+  static final WebTimeouts BRISK = waiting(LONG, Duration.ofSeconds(15));
 
   final StandInSite site = new StandInSite();
   final Map<String, String> environment = new HashMap<>();
@@ -52,6 +48,12 @@ public final class Rig implements AutoCloseable {
     environment.put("PPLX_HOME", home.toString());
   }
 
+  /** Looks again at once for a run, and waits so long for a page and for a bot check. */
+  static WebTimeouts waiting(Duration page, Duration botCheck) {
+    var minutes = Duration.ofMinutes(5);
+    return new WebTimeouts(page, botCheck, minutes, LONG, LONG, Duration.ofMillis(20), minutes);
+  }
+
   static Host host(Map<String, String> environment, Path folder) {
     var nowhere = new PrintStream(OutputStream.nullOutputStream());
     return new Host(
@@ -67,8 +69,9 @@ public final class Rig implements AutoCloseable {
     return backend(BRISK, false);
   }
 
-  WebBackend backend(Patience patience, boolean visible) {
-    var backend = new WebBackend(host(environment, folder), () -> visible, patience, lookUps);
+  WebBackend backend(WebTimeouts timeouts, boolean visible) {
+    var settings = new BrowserSettings(visible, true);
+    var backend = new WebBackend(host(environment, folder), () -> settings, timeouts, lookUps);
     backends.add(backend);
     return backend;
   }
@@ -78,6 +81,16 @@ public final class Rig implements AutoCloseable {
     return ProcessHandle.allProcesses()
         .filter(process -> commandLine(process).contains(home.resolve("web").toString()))
         .toList();
+  }
+
+  /** The main process of each browser on this home. */
+  static List<ProcessHandle> browsersOf(Path home) {
+    var main =
+        processesOf(home).stream()
+            .filter(process -> commandLine(process).matches("(?s)(?!.*--type=).*--user-data-dir.*"))
+            .toList();
+    // A child that is about to become a helper still has its parent's command line.
+    return main.stream().filter(one -> one.parent().filter(main::contains).isEmpty()).toList();
   }
 
   /** Read whole, since Chrome rewrites its command line in a way that Java cuts short. */

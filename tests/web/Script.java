@@ -1,5 +1,6 @@
 package tests.web;
 
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -7,12 +8,14 @@ import java.util.concurrent.CountDownLatch;
 
 /** How the stand-in site answers one question. */
 public final class Script {
-  /** Where the answer is kept, from the newest shape to the oldest, and a research report. */
+  /** Where the answer is kept, from the newest shape to the oldest, then where a report is. */
   public enum Shape {
     WORKFLOW,
     MARKDOWN,
     OLDEST,
-    REPORT
+    REPORT,
+    WORKFLOW_REPORT,
+    STEP_REPORT
   }
 
   final String text;
@@ -27,6 +30,9 @@ public final class Script {
   int status = 200;
   boolean breaks;
   boolean clarifies;
+  Duration firstFrameIn = Duration.ZERO;
+  boolean streamsReport = true;
+  boolean storesReport = true;
   byte[] recording;
 
   private Script(String text) {
@@ -85,6 +91,12 @@ public final class Script {
     return this;
   }
 
+  /** The first frame, which names the run, takes a second. */
+  public Script slowToName() {
+    firstFrameIn = Duration.ofSeconds(1);
+    return this;
+  }
+
   public void release() {
     released.countDown();
   }
@@ -104,6 +116,13 @@ public final class Script {
   /** Asks clarifying questions after the first frame, which lapse after the second. */
   public Script clarifying() {
     clarifies = true;
+    return this;
+  }
+
+  /** The last frame has only the report's cover note. The thread's document may have it all. */
+  public Script coverNoteOnly(boolean reportIsInThread) {
+    streamsReport = false;
+    storesReport = reportIsInThread;
     return this;
   }
 

@@ -7,6 +7,20 @@ import lib.host.Json;
 final class SitePage {
   static final String CHALLENGE = "<!doctype html><title>Nur einen Moment…</title><p>Bitte warten";
 
+  /** Its script runs, and the visit continues when the server is content. */
+  static final String PASSING_CHALLENGE =
+      CHALLENGE
+          + """
+          <link rel=icon href="data:,">
+          <script>
+          (async function check() {
+            const verdict = await fetch('/cdn-cgi/challenge-platform/' + Math.round(performance.now()));
+            if (verdict.status === 200) location.reload();
+            else setTimeout(check, 100);
+          })();
+          </script>
+          """;
+
   private static final String PAGE =
       """
       <!doctype html><html lang=de><meta charset=utf-8><link rel=icon href="data:,">
@@ -21,7 +35,8 @@ final class SitePage {
       const state = STATE, has = quirk => state.quirks.includes(quirk);
       const send = window.fetch.bind(window), input = document.querySelector('#ask-input');
       const headers = state.account ? {'x-pplx-account': state.account} : {};
-      const post = (path, body, more) => send(path, {method: 'POST', body: JSON.stringify(body),
+      const post = (path, body, more) => send(new URL(path, location), {
+          method: 'POST', body: JSON.stringify(body),
           headers: {...headers, 'content-type': 'application/json', ...more}});
       let last, attachments = [], busy = 0;
 
@@ -61,6 +76,13 @@ final class SitePage {
             ...(last ? {query_source: 'followup', last_backend_uuid: last, read_write_token: state.token}
                      : {query_source: 'home', dsl_query: text})};
         busy++;
+        // What a single-page app leaves in a profile.
+        document.title = localStorage.recent = sessionStorage.recent = text.slice(0, 99);
+        if (has('ASKS_WITHOUT_FETCH')) {
+          const request = new XMLHttpRequest();
+          request.open('POST', '/rest/sse/perplexity_ask');
+          return request.send(JSON.stringify({params, query_str: text}));
+        }
         try {
           const body = has('NEW_REQUEST_FORM') ? {prompt: text} : {params, query_str: text};
           const reply = await post('/rest/sse/perplexity_ask', body,
@@ -77,6 +99,11 @@ final class SitePage {
           if (has('RETRIES') && attempt === 1) await ask(text, 2);
         }
         busy--;
+      }
+
+      if (has('COUNTS_TABS')) {
+        navigator.locks.request('open', {mode: 'shared'}, () => new Promise(() => {}));
+        setInterval(async () => post('/open-tabs', (await navigator.locks.query()).held.length), 200);
       }
 
       setTimeout(() => {

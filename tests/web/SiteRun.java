@@ -19,6 +19,8 @@ public final class SiteRun {
           "pplx_study", "STUDY",
           "pplx_beta", "STUDIO");
 
+  static final String COVER_NOTE = "Here is [the report](artifact:report).";
+
   public final String entry = UUID.randomUUID().toString();
   public final String thread;
   public final String question;
@@ -42,6 +44,10 @@ public final class SiteRun {
 
   public boolean wasTerminated() {
     return terminated;
+  }
+
+  public boolean isIncognito() {
+    return params.get("is_incognito").isTrue();
   }
 
   boolean isHeld() {
@@ -86,12 +92,17 @@ public final class SiteRun {
   Map<String, Object> snapshot(int frames) {
     int chunks = Math.clamp(frames - opening(), 0, script.chunks);
     var urls = script.draft.equals(script.text) ? script.urls : script.urls.reversed();
-    return pending(blocks(IntStream.range(0, chunks).mapToObj(this::chunk).toList(), "", urls));
+    return pending(
+        blocks(IntStream.range(0, chunks).mapToObj(this::chunk).toList(), "", urls, true));
   }
 
   Map<String, Object> last() {
+    return last(script.streamsReport);
+  }
+
+  private Map<String, Object> last(boolean withReport) {
     var text = terminated ? chunk(0) : script.text;
-    var frame = pending(blocks(List.of(text), text, script.urls));
+    var frame = pending(blocks(List.of(text), text, script.urls, withReport));
     frame.putAll(object("status", "COMPLETED", "final", true, "final_sse_message", true));
     frame.putAll(object("message_mode", "FULL", "text_completed", !terminated));
     frame.put("_extras", object("subscription_tier", "pro"));
@@ -101,13 +112,17 @@ public final class SiteRun {
       frame.put("text", Json.write(List.of(object("step_type", "INITIAL_QUERY"), step)));
       frame.put("blocks", List.of());
     }
+    if (script.shape == Script.Shape.STEP_REPORT && withReport) {
+      var step = object("step_type", "RESEARCH_ANSWER", "assets", assets(text, !terminated));
+      frame.put("text", Json.write(List.of(object("step_type", "INITIAL_QUERY"), step)));
+    }
     frame.putAll(script.lastFields);
     return frame;
   }
 
   /** As the thread's document has it. */
-  Map<String, Object> stored() {
-    var stored = last();
+  Map<String, Object> stored(boolean withAssets) {
+    var stored = last(withAssets && script.storesReport);
     stored.keySet().removeAll(Set.of("final", "final_sse_message", "message_mode", "_extras"));
     stored.remove("text_completed", true);
     return stored;
@@ -120,10 +135,12 @@ public final class SiteRun {
     frame.putAll(object("search_mode", MODES.getOrDefault(model(), "SEARCH"), "status", "PENDING"));
     frame.putAll(object("text_completed", false, "final_sse_message", false));
     frame.putAll(object("message_mode", "STREAMING", "read_write_token", StandInSite.TOKEN));
+    frame.put("privacy_state", isIncognito() ? "INCOGNITO" : "NONE");
     return frame;
   }
 
-  private List<Object> blocks(List<String> chunks, String whole, List<String> urls) {
+  private List<Object> blocks(
+      List<String> chunks, String whole, List<String> urls, boolean withReport) {
     var search = new ArrayList<Object>(List.of(textItem("commentary", List.of(), "Let me look.")));
     if (script.clarifies && !whole.isEmpty()) {
       search.addAll(clarification());
@@ -138,11 +155,16 @@ public final class SiteRun {
         blocks.add(markdown("ask_text_0_markdown", chunks, whole, 0));
         blocks.add(markdown("ask_text", chunks, whole, 0));
       }
-      case REPORT -> {
-        blocks.add(
-            markdown("ask_text", List.of(), whole.isEmpty() ? "" : "Here is the report.", 0));
-        blocks.add(report(String.join("", chunks)));
+      case REPORT, WORKFLOW_REPORT, STEP_REPORT -> {
+        blocks.add(markdown("ask_text", List.of(), whole.isEmpty() ? "" : COVER_NOTE, 0));
         blocks.add(block("plan", "plan_block", object("goals", List.of(), "pct_complete", 40)));
+        var assets = assets(String.join("", chunks), !whole.isEmpty() && !terminated);
+        if (withReport && script.shape == Script.Shape.REPORT) {
+          blocks.add(report(assets));
+        } else if (withReport && script.shape == Script.Shape.WORKFLOW_REPORT) {
+          var sources = item("SOURCES", object("sources_payload", object("assets", assets)));
+          steps.add(object("title", "", "items", List.of(sources)));
+        }
       }
     }
     blocks.add(
@@ -164,7 +186,13 @@ public final class SiteRun {
       case MARKDOWN ->
           diff("ask_text", "markdown_block", patch("add", "/chunks/" + index, chunk(index)));
       case OLDEST -> markdown("ask_text", List.of(chunk(index)), "", index);
-      case REPORT -> report(script.draft.substring(0, boundary(index + 1)));
+      case REPORT -> report(assets(script.draft.substring(0, boundary(index + 1)), false));
+      case WORKFLOW_REPORT -> {
+        var assets = assets(script.draft.substring(0, boundary(index + 1)), false);
+        var place = "/steps/1/items/0/payload/sources_payload/assets";
+        yield diff("workflow_root", "workflow_block", patch("replace", place, assets));
+      }
+      case STEP_REPORT -> markdown("ask_text", List.of(), "", 0);
     };
   }
 
@@ -201,9 +229,12 @@ public final class SiteRun {
         object("chunks", chunks, "chunk_starting_offset", offset, "answer", answer));
   }
 
-  private static Object report(String text) {
-    var asset = object("research_report", object("source_content", text));
-    return block("unified_assets", "unified_assets_block", object("assets", List.of(asset)));
+  private static List<Object> assets(String report, boolean finished) {
+    return List.of(object("research_report", object("source_content", report, "final", finished)));
+  }
+
+  private static Object report(List<Object> assets) {
+    return block("unified_assets", "unified_assets_block", object("assets", assets));
   }
 
   private static List<?> results(List<String> urls) {

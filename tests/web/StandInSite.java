@@ -27,6 +27,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import lib.core.Text;
@@ -63,6 +64,8 @@ public final class StandInSite implements AutoCloseable {
     CHALLENGE,
     CHALLENGE_WITHOUT_HEADER,
     CHALLENGE_ON_LOOK_UPS,
+    /** Every request is challenged until a page has passed the check: see {@link #passCheckIn}. */
+    CHALLENGE_THAT_PASSES,
     DOWN,
     SIGNED_OUT,
     /** Only a browser with the session cookie is signed in. */
@@ -70,6 +73,9 @@ public final class StandInSite implements AutoCloseable {
     /** In a window without automation, someone signs in. */
     PERSON_SIGNS_IN,
     MAX_PLAN,
+    FREE_PLAN,
+    /** The session has no {@code subscription_tier}. */
+    UNNAMED_PLAN,
     NO_RECONNECT,
     /** A reconnection gives the first frame again, and ends. */
     STALE_RECONNECT,
@@ -82,12 +88,19 @@ public final class StandInSite implements AutoCloseable {
     /** Files go by XMLHttpRequest, and the stream on their processing stays open. */
     OTHER_UPLOADS,
     NO_THREAD_DOCUMENT,
+    /** As to another account. */
     THREADS_GONE,
+    THREADS_DELETED,
+    THREADS_EXPIRED,
+    /** Every page keeps telling how many of the site's pages are open. */
+    COUNTS_TABS,
     UPLOAD_FAILS,
     DROPS_FILES,
     NO_STORED_ACCOUNT,
     NO_COMPOSER,
     NEW_REQUEST_FORM,
+    /** The page sends its question by XMLHttpRequest. */
+    ASKS_WITHOUT_FETCH,
     COMPUTER_MODE,
     INCOGNITO,
     PROMOTION,
@@ -114,6 +127,10 @@ public final class StandInSite implements AutoCloseable {
   private volatile Function<String, Script> answers;
   private volatile Duration hydration = Duration.ofMillis(30);
   private volatile Duration pace = Duration.ZERO;
+  private volatile String clearance;
+  private volatile Duration checkTime;
+  private volatile String heldRequest;
+  private volatile int openTabs;
 
   public StandInSite() {
     try {
@@ -164,7 +181,8 @@ public final class StandInSite implements AutoCloseable {
   /** Leaves the mark of a confirmed login. Any browser counts as signed in unless a quirk says. */
   public void signIn(Path pplxHome) {
     try {
-      Disk.write(pplxHome.resolve("web/login.json"), "{\"version\":1}".getBytes(UTF_8));
+      Disk.write(
+          pplxHome.resolve("web/login.json"), "{\"version\":1,\"keychain\":false}".getBytes(UTF_8));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -204,6 +222,32 @@ public final class StandInSite implements AutoCloseable {
     return this;
   }
 
+  /** How long a page must have shown the check before it passes. By default it never does. */
+  public StandInSite passCheckIn(Duration time) {
+    checkTime = time;
+    return this;
+  }
+
+  /** Requests that match, as in {@code POST /bucket/.*}, get no reply until {@link #resume}. */
+  public StandInSite hold(String pattern) {
+    heldRequest = pattern;
+    return this;
+  }
+
+  public void resume() {
+    heldRequest = "";
+  }
+
+  /** With {@link Quirk#COUNTS_TABS}, how many tabs show the site. */
+  public int openTabs() {
+    return openTabs;
+  }
+
+  /** How many requests have matched the pattern. */
+  public long count(String pattern) {
+    return requests.stream().filter(request -> request.matches(pattern)).count();
+  }
+
   /** Uses up an allowance, such as {@code research}, or a source, such as {@code scholar}. */
   public StandInSite useUp(String allowance) {
     usedUp.add(allowance);
@@ -214,6 +258,14 @@ public final class StandInSite implements AutoCloseable {
   public StandInSite serve(String path, Json reply) {
     recorded.put(path, reply);
     return this;
+  }
+
+  /** Adds finished turns to the newest thread, as if they were asked on another machine. */
+  public void addTurns(int count) {
+    var request = new Json(object("params", object("model_preference", "pplx_pro")));
+    for (int i = 0; i < count; i++) {
+      runs.add(new SiteRun(request, runs.getLast(), Script.answer("Asked elsewhere.")));
+    }
   }
 
   /** Every question that reached the site, refused ones too. */
@@ -237,6 +289,9 @@ public final class StandInSite implements AutoCloseable {
     runs.forEach(run -> run.script.release());
     Stream.of(quirks, usedUp, scripts, runs, requests, faults).forEach(Collection::clear);
     recorded.clear();
+    resume();
+    clearance = "cf_clearance=" + UUID.randomUUID();
+    checkTime = Duration.ofDays(1);
     answers = question -> Script.answer("You asked: " + question + " [1]");
     assertEquals(List.of(), seen, "requests that the site would not have understood");
   }
@@ -258,7 +313,18 @@ public final class StandInSite implements AutoCloseable {
     requests.add(request);
     var body = http.getRequestBody().readAllBytes();
     var tail = path.substring(path.lastIndexOf('/') + 1);
-    if (path.equals("/") || path.startsWith("/search/")) {
+    while (request.matches(heldRequest)) {
+      LockSupport.parkNanos(5_000_000);
+    }
+    if (path.startsWith("/cdn-cgi/challenge-platform/")) {
+      http.getResponseHeaders()
+          .add("Set-Cookie", (hasPassed(tail) ? clearance : "a=b") + ";Path=/");
+      reply(http, hasPassed(tail) ? 200 : 202, "text/plain", "");
+    } else if (quirks.contains(Quirk.CHALLENGE_THAT_PASSES)
+        && !header(http, "Cookie").contains(clearance)) {
+      http.getResponseHeaders().add("cf-mitigated", "challenge");
+      reply(http, 403, "text/html", SitePage.PASSING_CHALLENGE);
+    } else if (path.equals("/") || path.startsWith("/search/")) {
       page(http, tail);
     } else if (quirks.contains(Quirk.CHALLENGE_ON_LOOK_UPS)) {
       challenge(http);
@@ -269,7 +335,8 @@ public final class StandInSite implements AutoCloseable {
     } else if (request.startsWith("POST " + ASK + "/reconnect/")) {
       reconnect(http, tail, Json.parseOrAbsent(body));
     } else if (request.equals("GET /rest/thread/list_recent")) {
-      json(http, 200, library(http).map(run -> object("uuid", run.thread)).toList().reversed());
+      var listed = library(http).filter(run -> !run.isIncognito());
+      json(http, 200, listed.map(run -> object("uuid", run.thread)).toList().reversed());
     } else if (request.startsWith("GET /rest/thread/")) {
       thread(http, tail);
     } else if (request.startsWith("POST /bucket/")) {
@@ -282,11 +349,17 @@ public final class StandInSite implements AutoCloseable {
     }
   }
 
+  private boolean hasPassed(String millisShown) {
+    return Long.parseLong(millisShown) >= checkTime.toMillis();
+  }
+
   private void rest(HttpExchange http, String request, Json body) throws IOException {
     boolean known = isAccount(http);
     switch (request) {
       case "GET /api/auth/session" -> {
-        var user = object("id", ACCOUNT, "email", EMAIL, "subscription_status", "active");
+        var user = object("id", ACCOUNT, "email", EMAIL);
+        user.put("subscription_status", quirks.contains(Quirk.FREE_PLAN) ? "none" : "active");
+        user.put("subscription_tier", quirks.contains(Quirk.UNNAMED_PLAN) ? null : plan());
         json(http, 200, known ? object("user", user) : object());
       }
       case "POST /api/auth/signin-otp" -> {
@@ -300,7 +373,14 @@ public final class StandInSite implements AutoCloseable {
               quirks.contains(Quirk.NO_QUOTA_REPORT) ? 404 : 200,
               SiteData.quota(name -> known && hasLeft(name)));
       case "GET /rest/rate-limit/all" ->
-          json(http, 200, object("remaining_pro", known ? 187 : 0, "remaining_research", 19));
+          json(
+              http,
+              quirks.contains(Quirk.NO_QUOTA_REPORT) ? 404 : 200,
+              SiteData.counts(known, plan()));
+      case "POST /open-tabs" -> {
+        openTabs = (int) body.number(0);
+        json(http, 200, object());
+      }
       case "POST /rest/sse/perplexity_terminate" -> {
         var run = find(http, body.get("entry_uuid").text());
         expect(
@@ -332,9 +412,20 @@ public final class StandInSite implements AutoCloseable {
     }
   }
 
+  private String plan() {
+    if (quirks.contains(Quirk.FREE_PLAN)) {
+      return "free";
+    }
+    return quirks.contains(Quirk.MAX_PLAN) ? "max" : "pro";
+  }
+
   private boolean hasLeft(String name) {
-    return !usedUp.contains(name)
-        && (!name.equals("agentic_research") || quirks.contains(Quirk.MAX_PLAN));
+    return !usedUp.contains(name) && (!name.equals("agentic_research") || plan().equals("max"));
+  }
+
+  private boolean hasThreads() {
+    return Stream.of(Quirk.THREADS_GONE, Quirk.THREADS_DELETED, Quirk.THREADS_EXPIRED)
+        .noneMatch(quirks::contains);
   }
 
   private void page(HttpExchange http, String slug) throws IOException {
@@ -349,10 +440,10 @@ public final class StandInSite implements AutoCloseable {
       state.putAll(object("hydration", hydration.toMillis()));
       state.putAll(object("account", hasSession(http) ? ACCOUNT : null));
       runs.stream()
-          .filter(run -> run.thread.equals(slug) && !quirks.contains(Quirk.THREADS_GONE))
+          .filter(run -> run.thread.equals(slug) && hasThreads())
           .forEach(run -> state.put("last", run.entry));
       if (quirks.contains(Quirk.ACCOUNT_ONLY_IN_COOKIE)) {
-        http.getResponseHeaders().add("Set-Cookie", COOKIE + "; Path=/; HttpOnly");
+        http.getResponseHeaders().add("Set-Cookie", COOKIE + "; Path=/; Max-Age=9999; HttpOnly");
       }
       reply(http, 200, "text/html", SitePage.html(state));
     }
@@ -368,6 +459,7 @@ public final class StandInSite implements AutoCloseable {
         params.get("version").text().equals("2.18")
             && params.get("frontend_uuid").text().equals(header(http, "x-request-id"))
             && !model.startsWith("pplx_asi")
+            && (hasLeft("pro_search") || !model.equals("pplx_pro"))
             && (model.equals("pplx_agentic_research") ? members >= 2 && members <= 3 : members == 0)
             && question.codePointCount(0, question.length()) <= 40_000
             && (params.get("query_source").text().equals("home")
@@ -426,6 +518,7 @@ public final class StandInSite implements AutoCloseable {
         while (i >= run.script.holdAt && run.isHeld()) {
           run.script.released.await(10, TimeUnit.MILLISECONDS);
         }
+        Thread.sleep(i == 0 ? run.script.firstFrameIn : Duration.ZERO);
         Thread.sleep(i == from ? Duration.ZERO : pace);
         i = run.terminated ? run.frameCount() - 1 : i;
         out.write(form.formatted("message", Json.write(run.frame(i))).getBytes(UTF_8));
@@ -440,18 +533,21 @@ public final class StandInSite implements AutoCloseable {
 
   private void thread(HttpExchange http, String slug) throws IOException {
     var turns = library(http).filter(run -> run.thread.equals(slug)).toList();
-    if (turns.isEmpty() || quirks.contains(Quirk.NO_THREAD_DOCUMENT)) {
-      json(http, turns.isEmpty() ? 403 : 500, object());
-      return;
+    if (quirks.contains(Quirk.THREADS_DELETED)) {
+      json(http, 400, SiteData.error("ENTRY_DELETED"));
+    } else if (quirks.contains(Quirk.THREADS_EXPIRED)) {
+      json(http, 400, SiteData.error("ENTRY_EXPIRED"));
+    } else if (turns.isEmpty()) {
+      json(http, 403, SiteData.error("VIEW_THREAD_NOT_ALLOWED"));
+    } else if (quirks.contains(Quirk.NO_THREAD_DOCUMENT)) {
+      json(http, 500, object());
+    } else {
+      json(http, 200, SiteData.thread(turns, String.valueOf(http.getRequestURI().getQuery())));
     }
-    boolean schematized =
-        String.valueOf(http.getRequestURI().getQuery()).contains("with_schematized_response=true");
-    var entries = turns.stream().filter(run -> schematized && !run.isHeld()).map(SiteRun::stored);
-    json(http, 200, object("status", "success", "entries", entries.toList()));
   }
 
   private Stream<SiteRun> library(HttpExchange http) {
-    return runs.stream().filter(_ -> isAccount(http) && !quirks.contains(Quirk.THREADS_GONE));
+    return runs.stream().filter(_ -> isAccount(http) && hasThreads());
   }
 
   private SiteRun find(HttpExchange http, String entry) {

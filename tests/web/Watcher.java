@@ -11,6 +11,7 @@ class Watcher implements Events {
   final List<Handle> handles = new CopyOnWriteArrayList<>();
   final List<String> activities = new CopyOnWriteArrayList<>();
   final List<String> previews = new CopyOnWriteArrayList<>();
+  final List<String> notes = new CopyOnWriteArrayList<>();
   final List<String> questions = new CopyOnWriteArrayList<>();
 
   @Override
@@ -34,6 +35,11 @@ class Watcher implements Events {
   }
 
   @Override
+  public void note(String note) {
+    notes.add(note);
+  }
+
+  @Override
   public boolean confirm(String question) {
     questions.add(question);
     return false;
@@ -41,6 +47,10 @@ class Watcher implements Events {
 
   void awaitPreview() {
     Await.until("some of the answer has come", () -> !previews.isEmpty());
+  }
+
+  void awaitNote(String part) {
+    Await.until(part, () -> notes.stream().anyMatch(note -> note.contains(part)));
   }
 
   void awaitActivity(String part) {

@@ -19,6 +19,7 @@ import static tests.web.Rig.inBackground;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +68,7 @@ class WebAskingTest {
   void start(@TempDir Path folder) {
     rig = new Rig(folder);
     site = rig.site;
-    web = rig.backend();
+    web = rig.backend(Rig.waiting(Rig.BRISK.page(), Duration.ofMillis(100)), false);
   }
 
   @BeforeEach
@@ -185,7 +186,7 @@ class WebAskingTest {
     var answer = inBackground(() -> ask(Question.builder("q").mode(Mode.RESEARCH)));
     watcher.awaitActivity("has questions");
     script.release();
-    assertEquals("Here is the report.\n\n# Report\n\nLong.[2]", answer.join().text());
+    assertEquals(SiteRun.COVER_NOTE + "\n\n# Report\n\nLong.[2]", answer.join().text());
     assertTrue(answer.join().notes().getFirst().endsWith("Which years?"));
   }
 
@@ -239,6 +240,7 @@ class WebAskingTest {
     "LOGIN_DIALOG,SETUP,not signed in",
     "COMPUTER_MODE,SETUP,spends credits",
     "NEW_REQUEST_FORM,FAILED,unknown form",
+    "ASKS_WITHOUT_FETCH,FAILED,unknown form",
     "DOWN,NETWORK,HTTP 503"
   })
   void troubleBeforeSendingSendsNothing(Quirk quirk, Failure.Kind kind, String words) {
@@ -293,11 +295,118 @@ class WebAskingTest {
 
   @Test
   void planThatTheSiteDoesNotTellRefusesNoModel() {
-    site.with(Quirk.MAX_PLAN, Quirk.NO_QUOTA_REPORT);
+    site.with(Quirk.MAX_PLAN, Quirk.UNNAMED_PLAN, Quirk.NO_QUOTA_REPORT);
     assertEquals("claude55opus", ask(Question.builder("q").model("claude o")).model());
     assertEquals("unknown", web.status().get("plan"));
     site.without(Quirk.NO_QUOTA_REPORT);
     assertEquals("max", web.status().get("plan"));
+  }
+
+  @Test
+  void unnamedPlanIsToldByItsCountsThoughTheCouncilIsUsedUp() {
+    site.with(Quirk.UNNAMED_PLAN);
+    assertEquals("pro", web.status().get("plan"));
+    site.with(Quirk.MAX_PLAN).useUp("agentic_research");
+    assertEquals("max", web.status().get("plan"));
+    assertEquals("claude55opus", ask(Question.builder("q").model("claude o")).model());
+  }
+
+  @Test
+  void freeAccountWithoutProSearchesGetsABasicAnswer() {
+    site.useUp("pro_search");
+    assertFailure(failure(Question.builder("q")), FAILED, UNSPENT, "no search questions left");
+
+    site.with(Quirk.FREE_PLAN);
+    var answer = ask("q");
+    assertEquals("turbo", site.asked().getFirst().model());
+    assertEquals("You asked: q [1]", answer.text());
+    assertEquals(1, answer.notes().size());
+    assertTrue(answer.notes().getFirst().contains("basic answer"));
+    assertEquals("basic only", web.quota().get("search"));
+    assertFailure(failure(Question.builder("q").mode(Mode.REASON)), FAILED, UNSPENT, "no reason");
+    site.useUp("free_queries");
+    assertFailure(failure(Question.builder("q")), FAILED, UNSPENT, "no search questions left");
+    assertEquals(1, site.asked().size());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"WORKFLOW_REPORT", "STEP_REPORT"})
+  void reportIsFoundWhereverTheSiteKeepsIt(Script.Shape shape) {
+    site.next(Script.answer("# Report[1]").shape(shape));
+    var answer = ask(Question.builder("q").mode(Mode.RESEARCH));
+    assertEquals(SiteRun.COVER_NOTE + "\n\n# Report[1]", answer.text());
+    assertEquals(List.of(), answer.notes());
+  }
+
+  @Test
+  void coverNoteAloneIsCompletedFromTheThreadOrCalledIncomplete() {
+    site.next(
+        Script.answer("# Report[1]").shape(Script.Shape.REPORT).coverNoteOnly(true),
+        Script.answer("# Report[1]").shape(Script.Shape.REPORT).coverNoteOnly(false));
+    var found = ask(Question.builder("q").mode(Mode.RESEARCH));
+    assertEquals(SiteRun.COVER_NOTE + "\n\n# Report[1]", found.text());
+    assertEquals(List.of(), found.notes());
+
+    var missing = ask(Question.builder("q").mode(Mode.RESEARCH));
+    assertEquals(SiteRun.COVER_NOTE, missing.text());
+    var note = missing.notes().getFirst();
+    assertTrue(note.contains("incomplete") && note.endsWith(site.asked().getLast().thread), note);
+  }
+
+  @Test
+  void everyTurnOfALongThreadIsFoundInItsPages() {
+    ask("turn 1");
+    var first = watcher.handles.getLast();
+    site.addTurns(40);
+    site.with(Quirk.NO_RECONNECT).next(Script.answer("The last.[1]").cutAfter(2));
+    assertEquals("The last.[1]", ask(followUp("one more", first)).text());
+    assertEquals("You asked: turn 1 [1]", web.collect(first, Events.NONE, new StopSignal()).text());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"THREADS_DELETED,was deleted", "THREADS_EXPIRED,has expired"})
+  void deletedThreadIsFinalAtTheFirstLook(Quirk quirk, String words) {
+    ask("q");
+    var run = watcher.handles.getLast();
+    site.with(quirk);
+    var gone = assertThrows(Failure.class, () -> web.collect(run, Events.NONE, new StopSignal()));
+    assertFailure(gone, FAILED, SPENT, words);
+    assertEquals(1, site.count("GET /rest/thread/.*"));
+  }
+
+  @Test
+  void faultOfOurOwnLeavesTheRunCollectable() {
+    var script = Script.answer("Paid for.[1]").holdAfter(2);
+    site.next(script);
+    var bug = new IllegalStateException("a bug");
+    watcher =
+        new Watcher() {
+          @Override
+          public void preview(String textSoFar) {
+            throw bug;
+          }
+        };
+    var failure = failure(Question.builder("q"));
+    assertFailure(failure, FAILED, RUNNING, "a bug");
+    assertEquals(bug, failure.getCause());
+    script.release();
+    var run = watcher.handles.getLast();
+    assertEquals("Paid for.[1]", web.collect(run, Events.NONE, new StopSignal()).text());
+  }
+
+  @Test
+  void incognitoThreadStaysSoAndNoOtherBecomesSo() {
+    assertEquals(List.of(), ask(Question.builder("private").incognito(true)).notes());
+    ask(followUp("still private", watcher.handles.getLast()));
+    ask("public");
+    assertEquals(
+        List.of(true, true, false), site.asked().stream().map(SiteRun::isIncognito).toList());
+    var late = followUp("too late", watcher.handles.getLast()).incognito(true);
+    assertFailure(failure(late), USAGE, UNSPENT, "cannot be incognito");
+
+    site.next(Script.answer("A.[1]").last("privacy_state", "NONE"));
+    var ignored = ask(Question.builder("private").incognito(true));
+    assertTrue(ignored.notes().getFirst().contains("did not treat the question as incognito"));
   }
 
   @Test
@@ -403,10 +512,12 @@ class WebAskingTest {
         web.quota());
     var models = web.models();
     assertTrue(
-        models.contains(new Choice("claude55opus", "Claude Opus 5.5", "needs the max plan")));
+        models.contains(
+            new Choice("claude55opus", "Claude Opus 5.5", "needs the max plan", false)));
     assertTrue(models.contains(new Choice("kimik3thinking", "Kimi K3", "")));
     assertFalse(models.toString().matches(".*(comet|retired).*"));
-    assertEquals(new Choice("academic", "Academic", "not available now"), web.sources().get(1));
+    assertEquals(
+        new Choice("academic", "Academic", "not available now", false), web.sources().get(1));
 
     site.signIn(rig.home);
     var checks = web.diagnose();

@@ -20,14 +20,18 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import lib.api.ApiOptions;
+import lib.client.Client;
+import lib.client.Route;
 import lib.core.Answer;
 import lib.core.Failure;
 import lib.core.Question;
+import lib.core.Run;
 import lib.core.StopSignal;
 import lib.host.Json;
 import lib.host.Subprocess;
-import lib.web.Patience;
 import lib.web.WebBackend;
+import lib.web.WebTimeouts;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -35,7 +39,7 @@ import org.junit.jupiter.api.io.TempDir;
 import tests.support.Await;
 import tests.web.StandInSite.Quirk;
 
-/** The life of the browser: starting, sharing, dying, closing and signing in. */
+/** The life of the browser: starting, queueing, bot checks, closing and signing in. */
 class WebBrowserTest {
   @TempDir Path folder;
   private Rig rig;
@@ -64,14 +68,11 @@ class WebBrowserTest {
   }
 
   private ProcessHandle browser() {
-    return Rig.processesOf(rig.home).stream()
-        .filter(process -> Rig.commandLine(process).matches("(?s)(?!.*--type=).*--user-data-dir.*"))
-        .findFirst()
-        .orElseThrow();
+    return Rig.browsersOf(rig.home).getFirst();
   }
 
   @Test
-  void busyHolderKeepsTheProfileAndAnIdleOneLetsGo() {
+  void processThatWantsAnotherKindOfBrowserQueuesAndSaysSo() {
     var script = Script.answer("First.[1]").holdAfter(2);
     site.next(script);
     var holder = rig.backend();
@@ -85,36 +86,57 @@ class WebBrowserTest {
     assertTrue(arguments.contains("--remote-debugging-pipe") && arguments.contains("--headless"));
     assertFalse(arguments.contains("--remote-debugging-port"));
 
+    rig.environment.merge("PPLX_BROWSER_ARGS", " --lang=de", String::concat);
     var other = rig.backend();
     var second = inBackground(() -> ask(other, "second"));
-    watcher.awaitActivity("another pplx");
+    watcher.awaitNote("another pplx");
     var quota = inBackground(other::quota);
-    rig.lookUps.awaitActivity("another pplx");
+    rig.lookUps.awaitNote("another pplx");
     script.release();
     assertEquals("First.[1]", first.join().text());
     assertEquals("You asked: second [1]", second.join().text());
     assertEquals("187", quota.join().get("search"));
+    assertTrue(Rig.commandLine(browser()).contains("--lang=de"));
   }
 
   @Test
-  void runOutlivesACrashedBrowser() {
-    var script = Script.answer("Kept.[1]").holdAfter(2);
-    site.next(script);
+  void checkThatPassesByItselfIsWaitedFor() {
     var web = rig.backend();
-    var answer = inBackground(() -> ask(web, "q"));
-    watcher.awaitPreview();
-    var crashed = browser();
-    crashed.destroyForcibly();
-    watcher.awaitActivity("Looking for the answer");
-    script.release();
-    assertEquals("Kept.[1]", answer.join().text());
-    assertEquals(1, site.asked().size());
+    site.with(Quirk.CHALLENGE_THAT_PASSES).passCheckIn(Duration.ofSeconds(2));
+    assertEquals("You asked: q [1]", ask(web, "q").text());
+    assertEquals(2, site.count("GET /"), "only the check itself loads the page again");
+
+    // The clearance has run out, and the open page learns of it from a look-up.
+    site.reset();
+    site.with(Quirk.CHALLENGE_THAT_PASSES).passCheckIn(Duration.ZERO);
+    assertEquals("187", web.quota().get("search"));
+    assertEquals(List.of(), watcher.questions);
+  }
+
+  @Test
+  void visibleBrowserGivesAPersonTheTabOfACheck() throws IOException {
+    site.with(Quirk.CHALLENGE_THAT_PASSES);
+    try (var display = new Display()) {
+      rig.environment.put("DISPLAY", display.name);
+      var web = rig.backend(Rig.waiting(Rig.BRISK.page(), Duration.ofMillis(200)), true);
+      assertFailure(assertThrows(Failure.class, web::quota), SETUP, UNSPENT, "you are a person");
+      long polls = site.count("GET /cdn-cgi/.*");
+      Await.until("the check stays on screen", () -> site.count("GET /cdn-cgi/.*") > polls + 5);
+
+      var answer = inBackground(() -> ask(web, "q"));
+      watcher.awaitNote("see the browser's window");
+      site.passCheckIn(Duration.ZERO);
+      assertEquals("You asked: q [1]", answer.join().text());
+      web.close();
+    }
   }
 
   @Test
   void givesUpOnALostRunWithItsIdAndClosesWhenIdle() {
     var moment = Duration.ofMillis(300);
-    var web = rig.backend(new Patience(Rig.BRISK.page(), moment, moment, moment, moment), false);
+    var timeouts =
+        new WebTimeouts(Rig.BRISK.page(), moment, moment, moment, moment, moment, moment);
+    var web = rig.backend(timeouts, false);
     var quiet = Script.answer("Only quiet.[1]").holdAfter(2);
     site.with(Quirk.NO_RECONNECT, Quirk.NO_THREAD_DOCUMENT);
     site.next(quiet, Script.answer("Lost").cutAfter(3));
@@ -136,11 +158,7 @@ class WebBrowserTest {
   @Test
   void pageWithoutAComposerStillServesLookUps() {
     site.with(Quirk.NO_COMPOSER);
-    var brisk = Rig.BRISK;
-    var patience =
-        new Patience(
-            Duration.ofSeconds(3), brisk.silence(), brisk.contact(), brisk.retry(), brisk.idle());
-    var web = rig.backend(patience, false);
+    var web = rig.backend(Rig.waiting(Duration.ofSeconds(3), Duration.ZERO), false);
     assertEquals("19", web.quota().get("research"));
     assertFailure(failure(web), FAILED, UNSPENT, "no place to type");
   }
@@ -173,6 +191,29 @@ class WebBrowserTest {
       assertFalse(Files.exists(rig.home.resolve("web/profile")));
       assertFalse(web.logout());
     }
+  }
+
+  @Test
+  void questionThatIsAskedAgainAfterALoginKeepsItsOneRecord() {
+    rig.environment.merge("PPLX_BROWSER_ARGS", " --headless=new", String::concat);
+    site.next(Script.refusal(401));
+    var person =
+        new Watcher() {
+          @Override
+          public boolean confirm(String question) {
+            questions.add(question);
+            Await.until(
+                "the window shows", () -> questions.size() == 1 || site.count("GET /") == 2);
+            return true;
+          }
+        };
+    var host = Rig.host(rig.environment, folder);
+    var client = Client.open(host, Run.Origin.CLI, List.of(rig.backend()), ApiOptions.DEFAULT);
+    var answer = client.ask(Question.of("q"), Route.to("web"), person).await();
+    assertEquals(2, site.asked().size());
+    assertEquals(
+        List.of(answer.id() + " " + Run.State.COMPLETED),
+        client.runs().recent(_ -> {}).map(run -> run.id() + " " + run.state()).toList());
   }
 
   static boolean hasReloadedAfterSignIn(StandInSite site) {

@@ -1,5 +1,6 @@
 package tests.web;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -110,7 +111,7 @@ class WebCommandsTest {
   }
 
   @Test
-  void ctrlCStopsTheRunAndAWaitingProcessTakesOver() throws Exception {
+  void ctrlCStopsTheRunAndAnotherProcessCarriesOn() throws Exception {
     site.signIn(pplx).next(Script.answer("Never whole").holdAfter(2));
     try (var first = pplx.start("ui", "a slow one")) {
       var run = awaitSavedRun();
@@ -124,6 +125,41 @@ class WebCommandsTest {
       assertEquals(Run.State.CANCELLED, new Runs(pplx.home()).find(run.id()).orElseThrow().state());
       second.join().ok().prints("You asked: the next one");
     }
+  }
+
+  @Test
+  void withHistoryOffTheProfileKeepsTheLoginAndNoQuestion() throws Exception {
+    site.signIn(pplx).with(Quirk.ACCOUNT_ONLY_IN_COOKIE);
+    pplx.run("zebrafish one").ok();
+    Rig.awaitNoProcesses(pplx.home());
+    assertTrue(profileHolds("zebrafish"), "the browser remembers by default");
+
+    pplx.run("config", "set", "history", "off").ok();
+    site.next(Script.answer("Never whole").holdAfter(2));
+    try (var killed = pplx.start("--incognito", "zebrafish two")) {
+      Await.until("it is asked", () -> site.asked().size() == 2);
+      killed.signal("KILL").finish();
+    }
+    Rig.awaitNoProcesses(pplx.home());
+    assertTrue(site.asked().getLast().isIncognito());
+    assertFalse(profileHolds("zebrafish"));
+
+    site.without(Quirk.ACCOUNT_ONLY_IN_COOKIE).with(Quirk.NEEDS_COOKIE);
+    pplx.run("zebrafish three").ok();
+    Rig.awaitNoProcesses(pplx.home());
+    assertFalse(profileHolds("zebrafish") || profileHolds(site.asked().getLast().thread));
+  }
+
+  /** In either of the encodings that the browser writes. */
+  private boolean profileHolds(String word) throws IOException {
+    try (var files = Files.walk(pplx.home().resolve("web/profile"))) {
+      for (var file : files.filter(Files::isRegularFile).toList()) {
+        if (Files.readString(file, ISO_8859_1).replace("\0", "").contains(word)) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   @Test
@@ -145,6 +181,7 @@ class WebCommandsTest {
     pplx.run("--recency", "hour", "q?").expect(2).says("hour");
     pplx.run("--mode", "research", "--model", "grok", "q?").expect(2).says("its own model");
     pplx.run("--dry-run", "--sources", "academic", "q?").ok().prints("scholar", "pplx_pro");
+    pplx.run("--dry-run", "--incognito", "q?").ok().prints("is_incognito");
     assertFalse(Files.exists(pplx.home().resolve("web/driver")));
   }
 

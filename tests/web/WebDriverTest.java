@@ -19,6 +19,7 @@ import lib.core.Failure;
 import lib.core.Question;
 import lib.core.StopSignal;
 import lib.host.Disk;
+import lib.web.BrowserSettings;
 import lib.web.WebBackend;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -27,6 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tests.support.Needs;
+import tests.support.Sandbox;
 
 /** Getting a Node on a machine that has none. Small programs play JBang, Maven and the bundle. */
 class WebDriverTest {
@@ -67,7 +69,7 @@ class WebDriverTest {
   }
 
   private WebBackend backend() {
-    return new WebBackend(Rig.host(environment, folder), () -> false);
+    return new WebBackend(Rig.host(environment, folder), () -> BrowserSettings.DEFAULT);
   }
 
   private String failure() {
@@ -95,6 +97,7 @@ class WebDriverTest {
     failure();
     assertTrue(Files.exists(folder.resolve("browser-started")), "the fetched Node ran the driver");
     watcher.awaitActivity("of 205 MB");
+    watcher.awaitNote("Fetching Node");
     assertEquals(Check.State.OK, backend().diagnose().get(1).state());
     assertEquals(List.of("fetched"), Files.readAllLines(folder.resolve("fetches")));
   }
@@ -118,6 +121,24 @@ class WebDriverTest {
     assertTrue(arguments.contains(" --proxy-server=http://127.0.0.1:3128 "), arguments);
     assertTrue(arguments.contains(" --proxy-bypass-list=example.org;*.example.org "), arguments);
     assertFalse(arguments.contains("secret"), arguments);
+  }
+
+  @Test
+  void onAMacOnlyALoginOfTheFirstReleaseUsesTheKeychain() throws IOException {
+    var pplx = new Sandbox(folder);
+    pplx.env.putAll(environment);
+    pplx.env.put("PLAYWRIGHT_NODEJS_PATH", Needs.program("node").toString());
+    pplx.env.put("PPLX_BROWSER", folder.resolve("bin/chromium").toString());
+    pplx.jvmOptions.add("-Dos.name=Mac OS X");
+    var started = folder.resolve("browser-started");
+    Disk.write(pplx.home().resolve("web/login.json"), "{\"version\":1}".getBytes(UTF_8));
+    pplx.start("--backend", "web", "q?").finish().expect(2).says("did not start");
+    assertFalse(Files.readString(started).contains("keychain"));
+
+    pplx.start("login").finish().expect(2).says("could not show its window");
+    assertTrue(Files.readString(started).matches("(?s)(?!.*headless).*--use-mock-keychain.*"));
+    pplx.start("--backend", "web", "q?").finish().expect(2).says("did not start");
+    assertTrue(Files.readString(started).matches("(?s).*--use-mock-keychain.*headless.*"));
   }
 
   @Test

@@ -32,8 +32,8 @@ class WebMcpTest {
     site.close();
   }
 
-  private RawClient server() {
-    return new RawClient(pplx.builder(pplx.command("mcp"))).connect(RawClient.CLASSIC);
+  private RawClient server(String... flags) {
+    return new RawClient(pplx.builder(pplx.command("mcp", flags))).connect(RawClient.CLASSIC);
   }
 
   /** Closes the server's input, after which its driver and browser must go too. */
@@ -71,6 +71,23 @@ class WebMcpTest {
       assertEquals(site.asked().getFirst().thread, site.asked().getLast().thread);
       assertEndsWithItsInput(server);
     }
+  }
+
+  @Test
+  void questionAtATerminalIsAnsweredDuringAnIncognitoServersResearch() {
+    var research = Script.answer("Deep.[1]").holdAfter(2);
+    site.next(research);
+    try (var server = server("--incognito")) {
+      var deep = server.begin("research", "query", "deep");
+      Await.until("the research runs", () -> site.asked().size() == 1);
+      var browser = Rig.browsersOf(pplx.home());
+      pplx.start("quick one").finish().ok().prints("You asked: quick one");
+      assertEquals(browser, Rig.browsersOf(pplx.home()));
+      research.release();
+      assertTrue(Json.write(deep.result()).contains("Deep.[1]"));
+      assertEndsWithItsInput(server);
+    }
+    assertEquals(List.of(true, false), site.asked().stream().map(SiteRun::isIncognito).toList());
   }
 
   @Test

@@ -23,8 +23,8 @@ import lib.core.Failure;
 import lib.core.Handle;
 import lib.host.EventStream;
 import lib.host.Json;
-import lib.web.Entry;
-import lib.web.Verdict;
+import lib.web.AnswerReader;
+import lib.web.ThreadEntry;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -44,12 +44,12 @@ class WebStreamTest {
     return Json.parse(Json.bytes(frame));
   }
 
-  private static Answer judge(Entry entry, Handle run) {
-    return Verdict.of(entry, run, "https://example.org", List.of());
+  private static Answer judge(ThreadEntry entry, Handle run) {
+    return AnswerReader.of(entry, run, "https://example.org", List.of());
   }
 
   private static Answer answer(Script script, Handle run) {
-    var entry = new Entry();
+    var entry = new ThreadEntry();
     entry.add(wire(run(script).last()));
     return judge(entry, run);
   }
@@ -82,7 +82,7 @@ class WebStreamTest {
   })
   void recordedPatchesBuildTheTextOfTheLastFrame(String name, String start, int sources)
       throws IOException {
-    var entry = new Entry();
+    var entry = new ThreadEntry();
     var previews = new LinkedHashSet<String>();
     var patched = "";
     Json last = null;
@@ -114,7 +114,7 @@ class WebStreamTest {
   @ParameterizedTest
   @ValueSource(strings = {"search-truncated-2026-07-31.sse", "search-truncated-2026-08-04.sse"})
   void truncatedRecordingIsNeverAnAnswer(String name) throws IOException {
-    var entry = new Entry();
+    var entry = new ThreadEntry();
     frames(name).forEach(entry::add);
     assertFalse(entry.text().isEmpty());
     assertFalse(entry.isOver());
@@ -123,12 +123,13 @@ class WebStreamTest {
   @Test
   void recordedThreadsShowAModelSwapAndLapsedQuestions() throws IOException {
     var turn = recorded("thread-multiturn-2026-08-01.json").get("entries").items().getFirst();
-    var swapped = judge(Entry.stored(turn), new Handle("run", Map.of("model", "experimental")));
+    var swapped =
+        judge(ThreadEntry.stored(turn), new Handle("run", Map.of("model", "experimental")));
     assertEquals(List.of("You asked for experimental, but turbo answered."), swapped.notes());
 
     var research = recorded("research-thread-resume-2026-07-31.json").get("entries").items();
     var run = new Handle("run", Map.of("model", "pplx_alpha", "mode", "research"));
-    var report = judge(Entry.stored(research.getFirst()), run);
+    var report = judge(ThreadEntry.stored(research.getFirst()), run);
     assertTrue(report.text().startsWith("Since 2020, both Australia"));
     assertEquals(30, report.citations().size());
     assertEquals(1, report.notes().size());
@@ -138,7 +139,7 @@ class WebStreamTest {
   @Test
   void recordedClarifyingQuestionsShowAndLapse() throws IOException {
     var clarify = recorded("research-clarify-2026-08-01.json");
-    var entry = new Entry();
+    var entry = new ThreadEntry();
     entry.add(wire(run(Script.answer("x")).frame(0)));
     entry.add(clarify.get("asked"));
     assertTrue(entry.activity().contains("has questions"));
@@ -156,9 +157,9 @@ class WebStreamTest {
               .ints(1 + random.nextInt(40), 0, pieces.size())
               .mapToObj(pieces::get)
               .collect(Collectors.joining("", "x", ""));
-      var shape = Script.Shape.values()[round % 4];
+      var shape = Script.Shape.values()[round % 5];
       var run = run(Script.answer(text).shape(shape).chunks(1 + random.nextInt(9)));
-      var entry = new Entry();
+      var entry = new ThreadEntry();
       for (int i = 0; i < run.frameCount() - 1; i++) {
         entry.add(wire(run.frame(i)));
         assertTrue(text.startsWith(entry.text()), shape + " " + text);
@@ -167,7 +168,7 @@ class WebStreamTest {
       assertEquals(text, entry.text());
       entry.add(wire(run.last()));
       assertTrue(entry.isWhole());
-      assertEquals(text, entry.text().replace("Here is the report.\n\n", ""));
+      assertEquals(text, entry.text().replace(SiteRun.COVER_NOTE + "\n\n", ""));
       assertEquals(2, judge(entry, BEST).citations().size());
     }
   }
@@ -176,7 +177,7 @@ class WebStreamTest {
   void afterALostFrameOnlyAFullLastFrameIsTrusted() {
     var run = run(Script.answer("One two three four"));
     for (var last : List.of(run.last(), Json.object("final_sse_message", true))) {
-      var entry = new Entry();
+      var entry = new ThreadEntry();
       Stream.of(run.frame(0), run.frame(1), run.frame(3), last).forEach(f -> entry.add(wire(f)));
       assertTrue(entry.isOver());
       assertEquals(last.containsKey("blocks"), entry.isWhole());
@@ -185,7 +186,7 @@ class WebStreamTest {
 
   @Test
   void sourcesOfEarlierFramesDoNotSurviveTheLast() {
-    var entry = new Entry();
+    var entry = new ThreadEntry();
     entry.add(wire(run(Script.answer("x")).frame(0)));
     entry.add(wire(run(Script.answer("Claim.[1]").sources()).last()));
     assertEquals(List.of(), judge(entry, BEST).citations());

@@ -37,7 +37,7 @@ public final class LoginCommand extends Action {
     Host host = context.host();
     StopSignal stop = new StopSignal();
     String account =
-        Ui.web(context).login(new Waits(host), stop, isOpen -> awaitPerson(host, isOpen, stop));
+        Ui.web(context).login(new WaitNotes(host), stop, isOpen -> awaitPerson(host, isOpen, stop));
     String done = "Signed in as " + account + ".";
     if (context.commandName().endsWith(" login")) {
       context.print(done);

@@ -8,8 +8,9 @@ import lib.core.Backend;
 import lib.core.Run;
 import lib.host.Host;
 import lib.store.Setting;
-import lib.web.Patience;
+import lib.web.BrowserSettings;
 import lib.web.WebBackend;
+import lib.web.WebTimeouts;
 
 /** Hands the web backend and its commands to the scripts. */
 public final class Ui {
@@ -20,9 +21,12 @@ public final class Ui {
     return List.of(
         new WebBackend(
             host,
-            () -> context.settings().isOn(Setting.BROWSER_VISIBLE, false),
-            Patience.STANDARD,
-            new Waits(host)));
+            () ->
+                new BrowserSettings(
+                    context.settings().isOn(Setting.BROWSER_VISIBLE, false),
+                    context.settings().isOn(Setting.HISTORY, true)),
+            WebTimeouts.STANDARD,
+            new WaitNotes(host)));
   }
 
   public static List<CommandTree> commands() {

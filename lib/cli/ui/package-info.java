@@ -2,7 +2,7 @@
 //SOURCES LoginCommand.java
 //SOURCES LogoutCommand.java
 //SOURCES Ui.java
-//SOURCES Waits.java
+//SOURCES WaitNotes.java
 
 /** The web backend and its commands. */
 @NullMarked

@@ -1,22 +1,25 @@
 package lib.web;
 
 import lib.core.Failure;
+import lib.core.Reason;
 
 /** The ways in which the site turns us away, in words. */
-final class Refusals {
+final class SiteRefusals {
   static final String SITE_CHANGED =
       "The site may have changed: update pplx, or see \"When the site changes\" in docs/web.md.";
-  static final String WAIT_FOR_QUOTA = "See what is left with `pplx status`, or use --backend api.";
+  static final String WAIT_FOR_QUOTA = "See what is left with `pplx status`.";
+  static final String ASK_ANEW = "Ask it as a new question.";
 
   private static final String SIGN_IN = "Run `pplx login`.";
   private static final String PASS_CHECK =
       "Run `pplx login` and pass the check in its window. If it comes back, run `pplx config set"
           + " browser-visible on`.";
 
-  private Refusals() {}
+  private SiteRefusals() {}
 
   static Failure challenge() {
-    return Failure.setup("Perplexity wants to check that you are a person.", PASS_CHECK);
+    return Failure.setup("Perplexity wants to check that you are a person.", PASS_CHECK)
+        .because(Reason.BOT_CHECK);
   }
 
   static Failure signedOut() {
@@ -24,12 +27,12 @@ final class Refusals {
   }
 
   static Failure login(String cause) {
-    return Failure.setup(cause, SIGN_IN);
+    return Failure.setup(cause, SIGN_IN).because(Reason.SIGNED_OUT);
   }
 
   /** Whether a person at a browser window could mend it. */
   static boolean needsPerson(Failure failure) {
-    return failure.hint().equals(SIGN_IN) || failure.hint().equals(PASS_CHECK);
+    return failure.reason() == Reason.SIGNED_OUT || failure.reason() == Reason.BOT_CHECK;
   }
 
   /** The reply to a question was not a stream. */
@@ -51,7 +54,6 @@ final class Refusals {
   }
 
   static Failure threadGone() {
-    return Failure.failed(
-        "The thread is no longer in this account's Library.", "Ask it as a new question.");
+    return Failure.failed("The thread is no longer in this account's Library.", ASK_ANEW);
   }
 }

@@ -13,8 +13,13 @@ import lib.host.Disk;
  * Attachments as private temporary files, for the browser to read. Handed to Playwright as bytes,
  * 50 MiB take over half a minute.
  */
-final class Copies implements AutoCloseable {
+final class UploadFiles implements AutoCloseable {
+  private final Path scratch;
   private final List<Path> folders = new ArrayList<>();
+
+  UploadFiles(Path scratch) {
+    this.scratch = scratch;
+  }
 
   /** Each in a folder of its own, since two may share a name. */
   Path add(Attachment file) {
@@ -23,24 +28,19 @@ final class Copies implements AutoCloseable {
     boolean needsEnding =
         file.mediaType().equals("text/plain") && !name.matches("(?i).*\\.(txt|md|csv)");
     try {
-      Path folder = Files.createTempDirectory("pplx-upload");
+      Path folder = Files.createTempDirectory(scratch, "upload");
       folders.add(folder);
       return Files.write(folder.resolve(needsEnding ? name + ".txt" : name), file.content());
     } catch (IOException e) {
       throw Failure.setup(
-          "Cannot copy " + name + " for the browser: " + Disk.reason(e) + ".",
-          "Free some space in the temporary folder.");
+              "Cannot copy " + name + " for the browser: " + Disk.reason(e) + ".",
+              "Free some space in PPLX_HOME.")
+          .causedBy(e);
     }
   }
 
   @Override
   public void close() {
-    for (Path folder : folders) {
-      try {
-        Profile.delete(folder);
-      } catch (IOException _) {
-        // The question may be out by now, and its answer matters more than a file left behind.
-      }
-    }
+    folders.forEach(Workspace::discard);
   }
 }

@@ -8,8 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import lib.core.Deadline;
 import lib.core.Events;
 import lib.core.Failure;
+import lib.core.Reason;
 import lib.host.Json;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Follows a run to its end. When its stream is cut or falls silent, it reconnects and reads the
  * thread by turns. It never asks again: the run goes on upstream, and has already cost quota.
  */
-final class Follower {
+final class RunFollower {
   private static final Duration BETWEEN_PREVIEWS = Duration.ofMillis(50);
 
   /** The site throttles a thread that is read every five seconds. */
@@ -27,45 +29,47 @@ final class Follower {
   private static final Duration LONGEST_SILENCE = Duration.ofMinutes(6);
 
   private static final Duration TO_CANCEL = Duration.ofMillis(2500);
-  private static final int RECENT_THREADS = 5;
   private static final int DENIALS = 3;
+  private static final int REPORT_LOOKS = 3;
 
-  private final Visit visit;
-  private final Patience patience;
+  private final TabLease lease;
+  private final WebTimeouts timeouts;
   private final Events events;
-  private final List<Feed> feeds = new ArrayList<>();
+  private final List<FrameFeed> feeds = new ArrayList<>();
   private final Set<Integer> statesSeen = new HashSet<>();
-  private Ticket ticket;
-  private @Nullable Feed asked;
-  private @Nullable Feed reconnected;
-  private @Nullable Entry unshown;
-  private Deadline silentAt = Deadline.now();
+  private RunLocator locator;
+  private @Nullable FrameFeed asked;
+  private @Nullable FrameFeed reconnected;
+  private @Nullable ThreadEntry unshown;
+  private Deadline silentAt;
   private Deadline lostAt;
-  private Deadline deadAt = Deadline.in(LONGEST_SILENCE);
-  private Deadline lookAt = Deadline.now();
-  private Deadline showAt = Deadline.now();
+  private Deadline deadAt;
+  private Deadline lookAt;
+  private Deadline showAt;
   private Duration retry;
   private int denials;
   private String activity = "";
   private String preview = "";
 
   /** Without a reply, the run is one that was started earlier. */
-  Follower(Visit visit, Ticket ticket, @Nullable Reply reply, Patience patience, Events events) {
-    this.visit = visit;
-    this.ticket = ticket;
-    this.patience = patience;
-    this.events = events;
-    retry = patience.retry();
-    lostAt = Deadline.in(patience.contact());
+  RunFollower(TabLease lease, RunLocator locator, @Nullable PageReply reply, WebTimeouts timeouts) {
+    this.lease = lease;
+    this.locator = locator;
+    this.timeouts = timeouts;
+    events = lease.events();
+    silentAt = lookAt = showAt = lease.in(Duration.ZERO);
+    deadAt = lease.in(LONGEST_SILENCE);
+    retry = timeouts.retry();
+    lostAt = lease.in(timeouts.contact());
     if (reply != null) {
-      asked = new Feed(reply, Duration.ZERO);
+      asked = new FrameFeed(reply, () -> lease.in(Duration.ZERO));
       feeds.add(asked);
-      silentAt = Deadline.in(patience.silence());
+      silentAt = lease.in(timeouts.silence());
     }
   }
 
-  Ticket ticket() {
-    return ticket;
+  RunLocator locator() {
+    return locator;
   }
 
   /** Whether the page's own stream came to its end, so that the page is ready for a follow-up. */
@@ -75,26 +79,26 @@ final class Follower {
 
   /** Whether the site turned the question away, so that there is no run. */
   @Nullable Failure refusal() {
-    Reply reply = asked == null ? null : asked.reply;
+    PageReply reply = asked == null ? null : asked.reply;
     if (reply == null || reply.status() == 0 || reply.status() == 200) {
       return null;
     }
-    return reply.isChallenge() ? Refusals.challenge() : Refusals.ofStatus(reply.status());
+    return reply.isChallenge() ? SiteRefusals.challenge() : SiteRefusals.ofStatus(reply.status());
   }
 
   /** Returns the finished turn. */
-  Entry follow() {
+  ThreadEntry follow() {
     while (true) {
-      Entry whole = readFeeds();
+      ThreadEntry whole = readFeeds();
       if (whole != null) {
-        return whole;
+        return whole.lacksReport() ? withReport(whole) : whole;
       }
       Failure refusal = refusal();
       if (refusal != null) {
         throw refusal;
       }
       show();
-      boolean listening = feeds.stream().anyMatch(Feed::isOpen);
+      boolean listening = feeds.stream().anyMatch(FrameFeed::isOpen);
       if (deadAt.passed() || (!pageListens() && lostAt.passed())) {
         throw Failure.network(
             "The answer's stream was cut, and the run could not be found again.",
@@ -106,26 +110,42 @@ final class Follower {
           return whole;
         }
       }
-      visit.pause();
+      lease.pause();
     }
+  }
+
+  /** The page's request decides where a report is streamed, and ours where it is stored. */
+  private ThreadEntry withReport(ThreadEntry streamed) {
+    tell("Looking for the report");
+    for (int look = 0; look < REPORT_LOOKS; look++) {
+      Deadline storedBy = lease.in(timeouts.retry().multipliedBy(look));
+      while (!storedBy.passed()) {
+        lease.pause();
+      }
+      ThreadEntry stored = ThreadDocument.find(lease, locator).turn();
+      if (stored != null && stored.isWhole() && !stored.lacksReport()) {
+        return stored;
+      }
+    }
+    return streamed;
   }
 
   /** Ends the run upstream, which closing the connection would not. Returns whether it did. */
   boolean cancel() {
-    visit.obey(Limit.of(TO_CANCEL));
+    lease.carryOnFor(TO_CANCEL);
     try {
-      while (readFeeds() == null && ticket.entry().isEmpty() && pageListens()) {
-        visit.pause();
+      while (readFeeds() == null && locator.entry().isEmpty() && pageListens()) {
+        lease.pause();
       }
-      if (ticket.entry().isEmpty()) {
+      if (locator.entry().isEmpty()) {
         return false;
       }
-      Map<String, Object> run = Json.object("entry_uuid", ticket.entry());
-      run.put("context_uuid", ticket.context());
-      run.put("model_preference", ticket.model());
+      Map<String, Object> run = Json.object("entry_uuid", locator.entry());
+      run.put("context_uuid", locator.context());
+      run.put("model_preference", locator.model());
       run.put("terminate_requested_at_ms", System.currentTimeMillis());
-      Reply reply = visit.post(Site.TERMINATE, run);
-      visit.read(reply);
+      PageReply reply = lease.post(Site.TERMINATE, run);
+      lease.read(reply);
       return reply.status() / 100 == 2;
     } catch (Failure e) {
       return false;
@@ -136,14 +156,14 @@ final class Follower {
     return asked != null && asked.isOpen();
   }
 
-  private @Nullable Entry readFeeds() {
-    if (pageListens() || feeds.stream().anyMatch(Feed::isLive)) {
-      lostAt = Deadline.in(patience.contact());
+  private @Nullable ThreadEntry readFeeds() {
+    if (pageListens() || feeds.stream().anyMatch(FrameFeed::isLive)) {
+      lostAt = lease.in(timeouts.contact());
     }
-    for (Feed feed : feeds) {
+    for (FrameFeed feed : feeds) {
       if (feed.read()) {
         heard(feed.entry, feed.isLive());
-        silentAt = Deadline.in(patience.silence());
+        silentAt = lease.in(timeouts.silence());
         unshown = feed.entry;
       }
       if (feed.entry.isWhole()) {
@@ -156,27 +176,28 @@ final class Follower {
   /**
    * The same snapshot over and over is no sign of life, or a dead run would be awaited for ever.
    */
-  private void heard(Entry entry, boolean live) {
+  private void heard(ThreadEntry entry, boolean live) {
     if (live || statesSeen.add(Objects.hash(entry.text(), entry.activity()))) {
-      lostAt = Deadline.in(patience.contact());
-      deadAt = Deadline.in(LONGEST_SILENCE);
+      lostAt = lease.in(timeouts.contact());
+      deadAt = lease.in(LONGEST_SILENCE);
     }
     denials = 0;
-    Ticket known = ticket.learn(entry);
-    if (!known.equals(ticket)) {
-      ticket = known;
+    RunLocator known = locator.learn(entry);
+    if (!known.equals(locator)) {
+      locator = known;
       events.started(known.handle());
+      lease.endSending();
     }
   }
 
   /** Not for every frame, since each showing costs the length of the text. */
   private void show() {
-    Entry entry = unshown;
+    ThreadEntry entry = unshown;
     if (entry == null || !showAt.passed()) {
       return;
     }
     unshown = null;
-    showAt = Deadline.in(BETWEEN_PREVIEWS);
+    showAt = lease.in(BETWEEN_PREVIEWS);
     tell(entry.activity());
     String text = entry.text();
     if (!text.isEmpty() && !text.equals(preview)) {
@@ -193,26 +214,36 @@ final class Follower {
   }
 
   /** Reads the thread, and unless the turn is finished there, reconnects. */
-  private @Nullable Entry look() {
+  private @Nullable ThreadEntry look() {
     if (!pageListens()) {
       tell("Looking for the answer");
     }
-    Entry stored = ticket.thread().isEmpty() ? searchRecent() : readThread(ticket.thread());
+    ThreadDocument.Finding found = ThreadDocument.find(lease, locator);
+    ThreadEntry stored = found.turn();
     if (stored != null) {
       heard(stored, false);
       if (stored.isWhole()) {
         return stored;
       }
     }
+    if (found.denied() && reconnected != null && reconnected.reply.isDenial()) {
+      // To a visitor every thread is gone, and a new login would bring this one back.
+      Account.requireUser(lease);
+      denials++;
+    }
+    if (found.gone() != null && !pageListens()) {
+      throw found.gone();
+    }
     if (denials >= DENIALS && !pageListens()) {
-      Failure gone = Refusals.threadGone();
-      throw gone.withText("Run " + ticket.id() + " is not in this account's Library.", gone.hint())
+      throw Failure.failed(
+              "Run " + locator.id() + " is not in this account's Library.", SiteRefusals.ASK_ANEW)
+          .because(Reason.UNKNOWN_RUN)
           .withFate(Failure.Fate.SPENT);
     }
-    if (!ticket.entry().isEmpty()) {
+    if (!locator.entry().isEmpty()) {
       reconnect();
     }
-    lookAt = Deadline.in(retry);
+    lookAt = lease.in(retry);
     retry = Collections.min(List.of(retry.multipliedBy(2), LONGEST_RETRY));
     return null;
   }
@@ -221,45 +252,13 @@ final class Follower {
   private void reconnect() {
     if (reconnected != null) {
       feeds.remove(reconnected);
-      visit.run("abort", reconnected.reply.id);
+      lease.run("abort", reconnected.reply.id);
     }
     reconnected =
-        new Feed(
-            visit.post(
-                Site.reconnect(ticket.entry()), Json.object("reconnectInitialSnapshot", true)),
-            patience.retry());
+        new FrameFeed(
+            lease.post(
+                Site.reconnect(locator.entry()), Json.object("reconnectInitialSnapshot", true)),
+            () -> lease.in(timeouts.retry()));
     feeds.add(reconnected);
-  }
-
-  /** A stream that was cut before its first frame named no thread. */
-  private @Nullable Entry searchRecent() {
-    for (Json thread :
-        visit.get(Site.RECENT_THREADS).items().stream().limit(RECENT_THREADS).toList()) {
-      String slug = thread.get(thread.get("slug").text().isEmpty() ? "uuid" : "slug").text();
-      Entry found = lostAt.passed() ? null : readThread(slug);
-      if (found != null) {
-        return found;
-      }
-    }
-    return null;
-  }
-
-  private @Nullable Entry readThread(String slug) {
-    Reply reply = visit.request(Site.threadDocument(slug));
-    Json thread = visit.read(reply);
-    if (isDenial(reply) && reconnected != null && isDenial(reconnected.reply)) {
-      // To a visitor every thread is gone, and a new login would bring this one back.
-      Account.requireUser(visit);
-      denials++;
-    }
-    return thread.get("entries").items().stream()
-        .filter(ticket::matches)
-        .findFirst()
-        .map(Entry::stored)
-        .orElse(null);
-  }
-
-  private static boolean isDenial(Reply reply) {
-    return !reply.isChallenge() && Set.of(401, 403, 404).contains(reply.status());
   }
 }

@@ -2,23 +2,24 @@ package lib.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.time.Duration;
+import java.util.function.Supplier;
+import lib.core.Deadline;
 import lib.host.EventStream;
 import lib.host.Json;
 import org.jspecify.annotations.Nullable;
 
 /** One stream of a run's frames, and the turn as that stream has told it. */
-final class Feed {
-  final Reply reply;
-  final Entry entry = new Entry();
+final class FrameFeed {
+  final PageReply reply;
+  final ThreadEntry entry = new ThreadEntry();
   private final EventStream frames = new EventStream(this::take);
-  private final Duration trial;
+  private final Supplier<Deadline> trial;
   private @Nullable Deadline provenAt;
   private boolean fresh;
   private boolean drained;
 
-  /** It counts as live once it has outlasted its first frame by {@code trial}. */
-  Feed(Reply reply, Duration trial) {
+  /** It counts as live once the {@code trial} that its first frame begins has passed. */
+  FrameFeed(PageReply reply, Supplier<Deadline> trial) {
     this.reply = reply;
     this.trial = trial;
   }
@@ -48,7 +49,7 @@ final class Feed {
 
   private void take(byte[] data) {
     if (provenAt == null) {
-      provenAt = Deadline.in(trial);
+      provenAt = trial.get();
     }
     Json frame = Json.parseOrAbsent(data);
     entry.add(frame);

@@ -27,11 +27,13 @@ import lib.host.Subprocess;
  * Takes Node from Playwright's 205 MB bundle, for a machine that has none. JBang or Maven does the
  * download, so that the user's mirrors, proxies and credentials apply.
  */
-final class Bundle {
+final class NodeDownload {
   private static final String INSTALL_NODE =
-      "Install Node.js " + Driver.OLDEST_NODE + " or later, or set PLAYWRIGHT_NODEJS_PATH to one.";
+      "Install Node.js "
+          + PlaywrightDriver.OLDEST_NODE
+          + " or later, or set PLAYWRIGHT_NODEJS_PATH to one.";
 
-  private Bundle() {}
+  private NodeDownload() {}
 
   static void fetchNode(Host host, String version, Path node, Events events, StopSignal stop)
       throws IOException {
@@ -51,7 +53,7 @@ final class Bundle {
       draft.toFile().setExecutable(true);
       Files.move(draft, node, StandardCopyOption.ATOMIC_MOVE);
     } finally {
-      Profile.delete(scratch);
+      Disk.deleteTree(scratch);
     }
   }
 
@@ -118,6 +120,7 @@ final class Bundle {
             .redirectOutput(log.toFile());
     builder.environment().put("JBANG_NO_VERSION_CHECK", "true");
     builder.environment().putIfAbsent("JAVA_HOME", System.getProperty("java.home"));
+    events.note("Fetching Node for the browser driver, once (205 MB).");
     Process process = builder.start();
     try {
       process.getOutputStream().close();

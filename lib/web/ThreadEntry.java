@@ -15,15 +15,15 @@ import lib.host.Json;
  * One turn of a thread, built up from the frames of its stream or read from the thread's document.
  * Knows every place where the site has kept an answer and its sources.
  */
-public final class Entry {
+public final class ThreadEntry {
   private final Map<String, Json> fields = new HashMap<>();
   private final Map<String, Json> blocks = new HashMap<>();
   private boolean missedFrames;
   private boolean over;
 
-  /** An entry of a thread's document, which is a last frame in all but its mark. */
-  public static Entry stored(Json stored) {
-    Entry entry = new Entry();
+  /** An entry of a thread's document. It is like a last frame, but is not marked as one. */
+  public static ThreadEntry stored(Json stored) {
+    ThreadEntry entry = new ThreadEntry();
     entry.add(stored);
     entry.over |= entry.hasStatus("completed");
     return entry;
@@ -63,9 +63,9 @@ public final class Entry {
   private void patch(String key, Json patches) {
     try {
       for (Json operation : patches.items()) {
-        blocks.put(key, Patch.apply(block(key), operation));
+        blocks.put(key, JsonPatch.apply(block(key), operation));
       }
-    } catch (Patch.Misfit e) {
+    } catch (JsonPatch.Misfit e) {
       missedFrames = true;
     }
   }
@@ -109,7 +109,7 @@ public final class Entry {
     String text =
         join(
             items("WORKFLOW_ITEM_TEXT")
-                .filter(Entry::isAnswer)
+                .filter(ThreadEntry::isAnswer)
                 .map(item -> written(item.get("payload").get("text_payload"), "text")));
     if (text.isEmpty()) {
       text = written(block("ask_text/markdown_block"), "answer");
@@ -117,7 +117,7 @@ public final class Entry {
     if (text.isEmpty() && over) {
       text = oldestShape().get("answer").text();
     }
-    String report = join(assets().map(Entry::report));
+    String report = report();
     return report.contains(text) ? report : join(Stream.of(text, report));
   }
 
@@ -162,15 +162,63 @@ public final class Entry {
 
   /** Whether the run made something that is not text, such as a file or an app. */
   boolean madeFiles() {
-    return assets().anyMatch(asset -> report(asset).isEmpty());
+    return unifiedAssets().anyMatch(asset -> !asset.get("research_report").isObject());
   }
 
-  private Stream<Json> assets() {
-    return block("unified_assets/unified_assets_block").get("assets").items().stream();
+  /** Whether research has ended well, yet only its cover note or a draft of its report is here. */
+  boolean lacksReport() {
+    if (!field("search_mode").text().equalsIgnoreCase("research") || hasFailed() || wasStopped()) {
+      return false;
+    }
+    List<Json> reports = reports();
+    return reports.isEmpty()
+        ? text().contains("](artifact:")
+        : report().isEmpty() || reports.stream().allMatch(report -> isFalse(report.get("final")));
   }
 
-  private static String report(Json asset) {
-    return asset.get("research_report").get("source_content").text();
+  /**
+   * A thread's document leaves {@code text_completed} out, which does not mean that it is false.
+   */
+  boolean wasStopped() {
+    return isFalse(field("text_completed")) || !hasStatus("completed");
+  }
+
+  private static boolean isFalse(Json mark) {
+    return mark.isPresent() && !mark.isTrue();
+  }
+
+  private String report() {
+    return join(reports().stream().map(ThreadEntry::content).distinct());
+  }
+
+  /** From the first of the three places that has one with text. The request's use cases decide. */
+  private List<Json> reports() {
+    Stream<Json> inWorkflow =
+        items().flatMap(item -> assetsOf(item.get("payload").get("sources_payload")));
+    Stream<Json> inSteps =
+        (over ? steps("RESEARCH_ANSWER") : Stream.<Json>empty())
+            .flatMap(step -> Stream.concat(assetsOf(step), assetsOf(step.get("content"))));
+    List<List<Json>> places =
+        Stream.of(unifiedAssets(), inWorkflow, inSteps)
+            .map(assets ->
+                assets.map(asset -> asset.get("research_report")).filter(Json::isObject).toList())
+            .toList();
+    return places.stream()
+        .filter(place -> place.stream().anyMatch(report -> !content(report).isBlank()))
+        .findFirst()
+        .orElse(places.stream().flatMap(List::stream).toList());
+  }
+
+  private Stream<Json> unifiedAssets() {
+    return assetsOf(block("unified_assets/unified_assets_block"));
+  }
+
+  private static Stream<Json> assetsOf(Json holder) {
+    return holder.get("assets").items().stream();
+  }
+
+  private static String content(Json report) {
+    return report.get("source_content").text();
   }
 
   /** Other text items are commentary. */
@@ -190,11 +238,15 @@ public final class Entry {
 
   /** JSON inside JSON inside the frame's {@code text}. */
   private Json oldestShape() {
-    return embedded(field("text")).items().stream()
-        .filter(step -> step.get("step_type").text().equals("FINAL"))
+    return steps("FINAL")
         .map(step -> embedded(step.get("content").get("answer")))
         .findFirst()
         .orElse(Json.ABSENT);
+  }
+
+  private Stream<Json> steps(String type) {
+    return embedded(field("text")).items().stream()
+        .filter(step -> step.get("step_type").text().equals(type));
   }
 
   private static Json embedded(Json text) {
@@ -202,9 +254,12 @@ public final class Entry {
   }
 
   private Stream<Json> items(String type) {
+    return items().filter(item -> item.get("type").text().equals(type));
+  }
+
+  private Stream<Json> items() {
     return workflow().get("steps").items().stream()
-        .flatMap(step -> step.get("items").items().stream())
-        .filter(item -> item.get("type").text().equals(type));
+        .flatMap(step -> step.get("items").items().stream());
   }
 
   private Json workflow() {

@@ -13,7 +13,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
@@ -26,6 +28,7 @@ import lib.core.Check;
 import lib.core.Events;
 import lib.core.Failure;
 import lib.core.StopSignal;
+import lib.host.ApiKey;
 import lib.host.Disk;
 import lib.host.Host;
 import lib.host.Subprocess;
@@ -35,7 +38,7 @@ import lib.host.Subprocess;
  *
  * @param folder holds {@code package/cli.js}
  */
-record Driver(Path folder, Path node) {
+record PlaywrightDriver(Path folder, Path node) {
   static final int OLDEST_NODE = 20;
   private static final String SCRIPTS = "driver/package/";
 
@@ -44,14 +47,30 @@ record Driver(Path folder, Path node) {
       "process.stderr.write = () => true;\n"
           + "process.on('uncaughtException', () => process.exit(1));\n";
 
-  /** For {@code NODE_OPTIONS}. */
-  String nodeOptions() {
-    String script = folder.resolve("package/quiet.js").toString();
-    return "--require \"" + script.replaceAll("[\\\\\"]", "\\\\$0") + "\"";
+  /** The driver's environment, in which it runs the clean-up script before its own code. */
+  Map<String, String> environment(Workspace workspace, Path cleanUp) {
+    Map<String, String> environment = new HashMap<>();
+    environment.put("PLAYWRIGHT_NODEJS_PATH", node.toString());
+    environment.put("NODE_COMPILE_CACHE", folder.resolve("compiled").toString());
+    environment.put(
+        "NODE_OPTIONS", require(folder.resolve("package/quiet.js")) + " " + require(cleanUp));
+    // The socket has no password, so it must be where only its owner can reach it.
+    environment.put("PWTEST_SOCKETS_DIR", workspace.sockets.toString());
+    environment.put("PWTEST_SERVER_REGISTRY", workspace.folder.toString());
+    environment.put("TMPDIR", workspace.folder.toString());
+    environment.put(ApiKey.VARIABLE, "");
+    // With these, Playwright would log the page's traffic or stop in its inspector.
+    environment.put("DEBUG", "");
+    environment.put("PWDEBUG", "");
+    return environment;
+  }
+
+  private static String require(Path script) {
+    return "--require \"" + script.toString().replaceAll("[\\\\\"]", "\\\\$0") + "\"";
   }
 
   /** Unpacks and fetches whatever is missing. */
-  static Driver install(Host host, Events events, StopSignal stop) {
+  static PlaywrightDriver install(Host host, Events events, StopSignal stop) {
     Profile profile = Profile.of(host);
     Path folder = profile.driver().resolve(version());
     try {
@@ -60,13 +79,13 @@ record Driver(Path folder, Path node) {
       }
       Optional<Path> found = findNode(host);
       if (found.isEmpty()) {
-        Bundle.fetchNode(host, version(), ownNode(host), events, stop);
+        NodeDownload.fetchNode(host, version(), ownNode(host), events, stop);
       }
       Path node = found.orElse(ownNode(host));
       if (!remembered(host).equals(Optional.of(node))) {
         Disk.write(memo(host), node.toString().getBytes(UTF_8));
       }
-      return new Driver(folder, node);
+      return new PlaywrightDriver(folder, node);
     } catch (IOException e) {
       throw profile.unwritable(e);
     }
@@ -80,7 +99,7 @@ record Driver(Path folder, Path node) {
       if (node.isPresent()) {
         return Check.ok(name, "Playwright " + version() + " on " + node.get());
       }
-      Bundle.checkFetchable(host, version());
+      NodeDownload.checkFetchable(host, version());
       return Check.untested(name, "There is no Node, so the first use fetches one (205 MB).");
     } catch (Failure e) {
       return new Check(name, Check.State.FAILED, e.getMessage(), e.hint());
@@ -134,7 +153,7 @@ record Driver(Path folder, Path node) {
     }
   }
 
-  private static String version() {
+  static String version() {
     Properties build = new Properties();
     try (InputStream in =
         resource("META-INF/maven/com.microsoft.playwright/driver/pom.properties").openStream()) {
@@ -146,7 +165,7 @@ record Driver(Path folder, Path node) {
   }
 
   private static URL resource(String name) {
-    URL found = Driver.class.getResource("/" + name);
+    URL found = PlaywrightDriver.class.getResource("/" + name);
     if (found == null) {
       throw Failure.setup("Playwright's driver is not on the class path.", "Install pplx again.");
     }
@@ -177,7 +196,7 @@ record Driver(Path folder, Path node) {
         throw e;
       }
     } finally {
-      Profile.delete(draft);
+      Disk.deleteTree(draft);
     }
   }
 }

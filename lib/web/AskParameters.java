@@ -8,6 +8,7 @@ import java.util.function.Supplier;
 import lib.core.Failure;
 import lib.core.Mode;
 import lib.core.Question;
+import lib.core.Reason;
 import lib.core.Recency;
 import lib.core.Source;
 import org.jspecify.annotations.Nullable;
@@ -16,26 +17,31 @@ import org.jspecify.annotations.Nullable;
  * A question in the site's terms. The page's pickers are translated and keep moving, so these
  * values go into the page's own request instead.
  */
-record Order(Question question, String model, List<String> council) {
+record AskParameters(Question question, String model, List<String> council) {
   /** Refuses what the account cannot have, since the site would quietly give something else. */
-  static Order of(Question question, Account account, Supplier<Models> models) {
+  static AskParameters of(Question question, Account account, Supplier<ModelPicker> models) {
     Mode mode = question.mode();
-    if (!account.has(mode)) {
+    boolean chosen = question.model() != null || mode == Mode.REASON;
+    boolean basic = mode == Mode.SEARCH && !chosen && account.hasOnlyBasicSearch();
+    if (!account.has(mode) && !basic) {
       throw Failure.failed(
-          mode == Mode.COUNCIL
-              ? "The council needs the Max plan, or its quota is used up."
-              : "Your plan has no " + mode + " questions left.",
-          Refusals.WAIT_FOR_QUOTA);
+              mode == Mode.COUNCIL
+                  ? "The council needs the Max plan, or its quota is used up."
+                  : "Your plan has no " + mode + " questions left.",
+              SiteRefusals.WAIT_FOR_QUOTA)
+          .because(Reason.NO_QUOTA);
     }
     for (Source source : question.sources()) {
       if (!account.has(source)) {
         throw Failure.failed(
             "The " + source + " source is not available to your account now.",
-            "Leave it out of --sources.");
+            "Leave that source out.");
       }
     }
-    boolean chosen = question.model() != null || mode == Mode.REASON;
-    return new Order(
+    if (basic) {
+      return new AskParameters(question, Site.BASIC, List.of());
+    }
+    return new AskParameters(
         question,
         chosen
             ? models.get().pick(question.model(), mode == Mode.REASON)

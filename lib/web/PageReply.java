@@ -3,13 +3,14 @@ package lib.web;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import lib.host.Json;
 import org.jspecify.annotations.Nullable;
 
 /** The reply to one request made in a tab. The browser's thread fills it and a caller reads it. */
-final class Reply {
+final class PageReply {
   private static final AtomicLong IDS = new AtomicLong();
 
   final String id = "r" + IDS.incrementAndGet();
@@ -52,10 +53,18 @@ final class Reply {
     return parts.poll();
   }
 
-  /** Takes the body of a reply that has ended. Absent unless it is JSON and a success. */
+  /** Whether the site says that this account may not have it. */
+  boolean isDenial() {
+    return !challenged && Set.of(401, 403, 404).contains(status);
+  }
+
+  /** The body of a reply that has ended. */
+  String text() {
+    return String.join("", parts);
+  }
+
+  /** Absent unless the body is JSON and a success. */
   Json json() {
-    String body = String.join("", parts);
-    parts.clear();
-    return status == 200 ? Json.parseOrAbsent(body.getBytes(UTF_8)) : Json.ABSENT;
+    return status == 200 ? Json.parseOrAbsent(text().getBytes(UTF_8)) : Json.ABSENT;
   }
 }

@@ -10,19 +10,23 @@ import lib.host.Json;
 import org.jspecify.annotations.Nullable;
 
 /** The site's model picker as it is today, for one account. */
-final class Models {
+final class ModelPicker {
   /** One row of the picker, in its plain or its thinking variant. */
-  private record Model(Choice choice, String tier, @Nullable String thinkingId) {}
+  private record Model(Choice choice, @Nullable String thinkingId) {}
 
   private final List<Model> models = new ArrayList<>();
   private final List<String> council;
   private final Account account;
 
-  Models(Json config, Account account) {
+  ModelPicker(Json config, Account account) {
     this.account = account;
     council = config.get("agentic_research_compare_models").texts();
     add(Site.BEST, "Best", "", null);
     for (Json row : config.get("search_config").items()) {
+      if (row.get("audience").isPresent()) {
+        // Such a row is for another kind of account.
+        continue;
+      }
       String label = Text.brief(row.get("label").text(), 80);
       String tier = row.get("subscription_tier").text();
       String plain = searchModel(config, row.get("non_reasoning_model"));
@@ -35,7 +39,7 @@ final class Models {
       }
     }
     if (models.size() == 1) {
-      throw Failure.failed("Perplexity gave no list of models.", Refusals.SITE_CHANGED);
+      throw Failure.failed("Perplexity gave no list of models.", SiteRefusals.SITE_CHANGED);
     }
   }
 
@@ -46,8 +50,9 @@ final class Models {
   }
 
   private void add(String id, String label, String tier, @Nullable String thinkingId) {
-    String detail = account.covers(tier) ? "" : "needs the " + Text.brief(tier, 20) + " plan";
-    models.add(new Model(new Choice(id, label, detail), tier, thinkingId));
+    boolean covered = account.covers(tier);
+    String detail = covered ? "" : "needs the " + Text.brief(tier, 20) + " plan";
+    models.add(new Model(new Choice(id, label, detail, covered), thinkingId));
   }
 
   List<Choice> choices() {
@@ -59,12 +64,11 @@ final class Models {
     if (typed == null) {
       return thinkers().stream()
           .findFirst()
-          .orElseThrow(
-              () -> Failure.usage("Your plan has no thinking model.", "Use --mode search."));
+          .orElseThrow(() -> Failure.usage("Your plan has no thinking model.", "Use search mode."));
     }
     Choice choice = ModelNames.match(typed, choices());
     Model model = models.get(choices().indexOf(choice));
-    if (!account.covers(model.tier())) {
+    if (!choice.usable()) {
       throw Failure.usage(
           choice.label() + " " + choice.detail() + ", and another model would answer in its place.",
           "Choose one from `pplx models`.");
@@ -77,7 +81,7 @@ final class Models {
     }
     if (model.thinkingId() == null) {
       throw Failure.usage(
-          choice.label() + " has no thinking variant.", "Choose another, or use --mode search.");
+          choice.label() + " has no thinking variant.", "Choose another, or use search mode.");
     }
     return model.thinkingId();
   }
@@ -86,14 +90,15 @@ final class Models {
   List<String> council() {
     List<String> members = (council.size() >= 2 ? council : thinkers()).stream().limit(3).toList();
     if (members.size() < 2) {
-      throw Failure.failed("Perplexity lists too few models for a council.", Refusals.SITE_CHANGED);
+      throw Failure.failed(
+          "Perplexity lists too few models for a council.", SiteRefusals.SITE_CHANGED);
     }
     return members;
   }
 
   private List<String> thinkers() {
     return models.stream()
-        .filter(model -> account.covers(model.tier()))
+        .filter(model -> model.choice().usable())
         .filter(model -> model.choice().id().equals(model.thinkingId()))
         .map(model -> model.choice().id())
         .toList();

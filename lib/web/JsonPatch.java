@@ -8,13 +8,13 @@ import lib.host.Json;
 import org.jspecify.annotations.Nullable;
 
 /** Applies the RFC 6902 operations that the site uses: add, replace and remove. */
-final class Patch {
+final class JsonPatch {
   /** The operation does not fit the value, so a frame was missed. */
   static final class Misfit extends Exception {
     private static final long serialVersionUID = 1;
   }
 
-  private Patch() {}
+  private JsonPatch() {}
 
   /** Changes the value in place and returns it, or returns what replaces the whole of it. */
   @SuppressWarnings("unchecked") // Json makes only these two kinds of container.

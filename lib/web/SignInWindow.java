@@ -9,7 +9,7 @@ import lib.host.Host;
 import lib.host.Subprocess;
 
 /** The browser on our profile as a plain window with no automation, in which a person signs in. */
-final class Window implements AutoCloseable {
+final class SignInWindow implements AutoCloseable {
   /**
    * Becomes the browser, and leaves a watcher that interrupts it when our end of its input closes,
    * even by kill -9. SIGINT makes Chrome save its newest cookies, which SIGTERM does not.
@@ -19,7 +19,7 @@ final class Window implements AutoCloseable {
 
   private final Process process;
 
-  Window(Host host, String address) {
+  SignInWindow(Host host, String address) {
     List<String> command = new ArrayList<>();
     if (!Host.isWindows()) {
       command.addAll(List.of("/bin/sh", "-c", TIED_TO_US, "sh"));
@@ -34,7 +34,8 @@ final class Window implements AutoCloseable {
               .redirectError(ProcessBuilder.Redirect.DISCARD)
               .start();
     } catch (IOException e) {
-      throw Failure.setup("Cannot start the browser: " + e.getMessage(), "Run `pplx doctor`.");
+      throw Failure.setup("Cannot start the browser: " + e.getMessage(), "Run `pplx doctor`.")
+          .causedBy(e);
     }
   }
 

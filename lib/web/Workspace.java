@@ -1,0 +1,84 @@
+package lib.web;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static lib.web.LockFile.Region.WORKSPACES;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import lib.host.Disk;
+import lib.host.Host;
+
+/**
+ * The private folder of one process's use of the browser, for its socket and its uploads. Its id
+ * also tells other processes whether that use goes on. If pplx is killed, the driver removes the
+ * folder. If both are, the next process does.
+ */
+final class Workspace implements AutoCloseable {
+  /** A socket's path has room for 103 bytes, of which Playwright takes 28. */
+  private static final int LONGEST_SOCKET_FOLDER = 75;
+
+  final long id;
+  final Path folder;
+
+  /** The folder itself, or where its path is too long, a private temporary one. */
+  final Path sockets;
+
+  private final LockFile.Held inUse;
+
+  Workspace(Profile profile, LockFile locks) {
+    long chosen;
+    LockFile.Held lock;
+    do {
+      chosen = WORKSPACES.anyByte();
+      lock = locks.tryLock(WORKSPACES, chosen);
+    } while (lock == null);
+    id = chosen;
+    inUse = lock;
+    folder = profile.workspaces().resolve(Long.toString(id));
+    try {
+      Disk.makeFolder(folder);
+      boolean fits = folder.toString().getBytes(UTF_8).length <= LONGEST_SOCKET_FOLDER;
+      sockets = fits || Host.isWindows() ? folder : Files.createTempDirectory("pplx");
+      sweep(profile, locks);
+    } catch (IOException e) {
+      lock.close();
+      throw profile.unwritable(e);
+    }
+  }
+
+  static boolean isInUse(LockFile locks, long id) {
+    return locks.isTaken(WORKSPACES, id, 1);
+  }
+
+  /** Removes what killed processes have left. */
+  static void sweep(Profile profile, LockFile locks) {
+    try (Stream<Path> folders = Files.list(profile.workspaces())) {
+      for (Path folder : folders.toList()) {
+        String name = String.valueOf(folder.getFileName());
+        if (name.matches("\\d{1,10}") && !isInUse(locks, Long.parseLong(name))) {
+          discard(folder);
+        }
+      }
+    } catch (IOException _) {
+      // Nothing has been left where there is no such folder.
+    }
+  }
+
+  /** Deletes what it can. A question may be out, and its answer matters more than a left file. */
+  static void discard(Path tree) {
+    try {
+      Disk.deleteTree(tree);
+    } catch (IOException _) {
+      // Another process is at it too, or the next sweep will be.
+    }
+  }
+
+  @Override
+  public void close() {
+    List.of(sockets, folder).forEach(Workspace::discard);
+    inUse.close();
+  }
+}

@@ -1,0 +1,335 @@
+package tests.web;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static tests.web.Rig.inBackground;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import lib.core.Answer;
+import lib.core.Attachment;
+import lib.core.Events;
+import lib.core.Failure;
+import lib.core.Handle;
+import lib.core.Question;
+import lib.core.StopSignal;
+import lib.host.Host;
+import lib.host.Json;
+import lib.store.Runs;
+import lib.web.WebBackend;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import tests.support.Await;
+import tests.support.Child;
+import tests.support.Sandbox;
+import tests.web.StandInSite.Quirk;
+
+/**
+ * Several users of one browser. Whoever is killed is a real process. The others are backends in
+ * this JVM, each with a driver of its own, which meet only through the socket and the lock file.
+ */
+class WebSharingTest {
+  /** Where a question stands, and the request that the site holds back to keep it there. */
+  enum Stage {
+    LOADING("GET /"),
+    CHECKING_THE_ACCOUNT("GET /rest/rate-limit/status"),
+    UPLOADING("POST /bucket/.*"),
+    SENT_BUT_UNNAMED(""),
+    STREAMING("");
+
+    final String held;
+
+    Stage(String held) {
+      this.held = held;
+    }
+  }
+
+  @TempDir Path folder;
+  private final Map<String, Script> scripts = new ConcurrentHashMap<>();
+  private Rig rig;
+  private StandInSite site;
+  private Sandbox pplx;
+  private Stage stage = Stage.STREAMING;
+
+  @BeforeEach
+  void start() {
+    rig = new Rig(folder);
+    site = rig.site;
+    pplx = new Sandbox(folder);
+    pplx.env.putAll(rig.environment);
+    site.signIn(rig.home);
+    site.answerWith(this::script);
+  }
+
+  @AfterEach
+  void stop() throws IOException {
+    if (rig != null) {
+      rig.close();
+      Await.until("no workspace is left", () -> workspaceFiles().isEmpty());
+    }
+  }
+
+  private Script script(String question) {
+    return scripts.computeIfAbsent(
+        question,
+        _ -> Script.answer("On " + question + ".[1]").holdAfter(stage == Stage.STREAMING ? 2 : 0));
+  }
+
+  private List<String> workspaceFiles() throws IOException {
+    try (var files = Files.walk(rig.home.resolve("web/live"))) {
+      return files.skip(1).map(Path::toString).toList();
+    } catch (UncheckedIOException beingRemoved) {
+      return workspaceFiles();
+    }
+  }
+
+  private long timesAsked(String question) {
+    return site.asked().stream().filter(run -> run.question.equals(question)).count();
+  }
+
+  private void stopAt(Stage where) {
+    stage = where;
+    site.hold(where.held);
+  }
+
+  /** Starts a question, and returns when the site holds it at the stage. */
+  private CompletableFuture<Answer> ask(WebBackend web, String text) {
+    var file = new Attachment("notes.txt", "text/plain", text.getBytes(UTF_8));
+    var question =
+        Question.builder(text).files(stage == Stage.UPLOADING ? List.of(file) : List.of()).build();
+    var watcher = new Watcher();
+    long before = site.count(stage.held);
+    var answer = inBackground(() -> web.ask(question, watcher, new StopSignal()));
+    awaitStage(text, before);
+    if (stage == Stage.STREAMING) {
+      watcher.awaitPreview();
+    }
+    return answer;
+  }
+
+  /** The same in a real process. */
+  private Child start(String text) {
+    long before = site.count(stage.held);
+    var child =
+        stage == Stage.UPLOADING
+            ? pplx.start("-f", pplx.write("private.txt", "secret").toString(), text)
+            : pplx.start(text);
+    awaitStage(text, before);
+    return child;
+  }
+
+  private void awaitStage(String text, long heldBefore) {
+    Await.until(
+        text + " is at " + stage,
+        () -> stage.held.isEmpty() ? timesAsked(text) == 1 : site.count(stage.held) > heldBefore);
+  }
+
+  private void finishAll(String... questions) {
+    site.resume();
+    List.of(questions).forEach(question -> script(question).release());
+  }
+
+  private void assertAnsweredOnce(String question, CompletableFuture<Answer> answer) {
+    assertEquals("On " + question + ".[1]", answer.join().text());
+    assertEquals(1, timesAsked(question));
+  }
+
+  /** A killed process has either asked nothing, or has left an id that yields the answer. */
+  private void assertNothingIsLost(String question, WebBackend survivor) {
+    var saved = new Runs(rig.home).recent(_ -> {}).toList();
+    assertEquals(stage.held.isEmpty() ? 1 : 0, saved.size());
+    for (var run : saved) {
+      var answer = survivor.collect(run.handle(), Events.NONE, new StopSignal());
+      assertEquals("On " + question + ".[1]", answer.text());
+    }
+    assertEquals(saved.size(), timesAsked(question));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void guestTakesOverFromAKilledHolder(Stage where) throws Exception {
+    stopAt(where);
+    var guest = rig.backend();
+    CompletableFuture<Answer> answer;
+    try (var holder = start("the holder's")) {
+      answer = ask(guest, "the guest's");
+      holder.signal("KILL").finish();
+    }
+    finishAll("the holder's", "the guest's");
+    assertAnsweredOnce("the guest's", answer);
+    assertNothingIsLost("the holder's", guest);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void killedGuestLeavesNoTabAndNoFile(Stage where) throws Exception {
+    site.with(Quirk.COUNTS_TABS);
+    var holder = rig.backend();
+    var answer = ask(holder, "the holder's");
+    stopAt(where);
+    try (var guest = start("the guest's")) {
+      Await.until("its tab is counted", () -> where == Stage.LOADING || site.openTabs() == 2);
+      assertEquals(where == Stage.UPLOADING, workspaceFiles().toString().contains("private.txt"));
+      var driver = guest.process.children().toList();
+      guest.signal("KILL").finish();
+      if (where == Stage.UPLOADING) {
+        driver.forEach(ProcessHandle::destroyForcibly);
+      }
+    }
+    Await.until("its tab is closed", () -> site.openTabs() == 1);
+    Await.until("its files are gone", () -> !workspaceFiles().toString().contains("private.txt"));
+    finishAll("the holder's", "the guest's");
+    assertAnsweredOnce("the holder's", answer);
+    assertNothingIsLost("the guest's", holder);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void holderAndGuestOutliveAKilledBrowser(Stage where) {
+    stopAt(where);
+    var first = ask(rig.backend(), "the holder's");
+    var second = ask(rig.backend(), "the guest's");
+    var browser = Rig.browsersOf(rig.home).getFirst();
+    browser.destroyForcibly();
+    Await.until("it is dead", () -> !Rig.browsersOf(rig.home).contains(browser));
+    finishAll("the holder's", "the guest's");
+    assertAnsweredOnce("the holder's", first);
+    assertAnsweredOnce("the guest's", second);
+    assertEquals(1, Rig.browsersOf(rig.home).size());
+  }
+
+  @Test
+  void browserThatIsKilledAsItStartsIsStartedAgain() {
+    finishAll("q");
+    var answer =
+        inBackground(() -> rig.backend().ask(Question.of("q"), Events.NONE, new StopSignal()));
+    Await.until("it starts", () -> !Rig.browsersOf(rig.home).isEmpty());
+    Rig.browsersOf(rig.home).forEach(ProcessHandle::destroyForcibly);
+    assertAnsweredOnce("q", answer);
+  }
+
+  @Test
+  void questionNeverLeavesWithoutTheProcessThatChecksIt() {
+    site.with(Quirk.COUNTS_TABS);
+    var holder = ask(rig.backend(), "the holder's");
+    var drivers = ProcessHandle.current().children().toList();
+    var diesAtTheGate =
+        new Watcher() {
+          @Override
+          public void started(Handle handle) {
+            ProcessHandle.current()
+                .children()
+                .filter(child -> !drivers.contains(child) && isDriverOfThisHome(child))
+                .forEach(ProcessHandle::destroyForcibly);
+            super.started(handle);
+          }
+        };
+    var stop = new StopSignal();
+    var question = Question.builder("private").incognito(true).build();
+    var guest = inBackground(() -> rig.backend().ask(question, diesAtTheGate, stop));
+    diesAtTheGate.awaitActivity("Looking for the answer");
+    stop.detach();
+    assertEquals(Failure.Fate.RUNNING, Rig.failureOf(guest).fate());
+    finishAll("the holder's");
+    assertAnsweredOnce("the holder's", holder);
+    assertEquals(0, timesAsked("private"), "the page's own request is not incognito");
+  }
+
+  private boolean isDriverOfThisHome(ProcessHandle process) {
+    return Rig.commandLine(process).contains(rig.home.toString());
+  }
+
+  @Test
+  void holderThatEndsWaitsUntilAGuestsRunHasAName() throws IOException {
+    var holder = rig.backend();
+    holder.quota();
+    var socket =
+        Path.of(
+            Json.parse(Files.readAllBytes(rig.home.resolve("web/browser.json")))
+                .get("endpoint")
+                .text());
+    var around = Files.getPosixFilePermissions(socket.getParent().getParent());
+    assertEquals("rwx------", PosixFilePermissions.toString(around));
+
+    // Unnamed, an incognito run could never be found again: it is in no list.
+    var script = Script.answer("Found.[1]").holdAfter(2).slowToName();
+    site.next(script);
+    var watcher = new Watcher();
+    var question = Question.builder("q").incognito(true).build();
+    var answer = inBackground(() -> rig.backend().ask(question, watcher, new StopSignal()));
+    Await.until("it is asked", () -> timesAsked("q") == 1);
+    holder.close();
+    watcher.awaitActivity("Looking for the answer");
+    script.release();
+    assertEquals("Found.[1]", answer.join().text());
+    assertEquals(1, timesAsked("q"));
+    assertFalse(Files.exists(socket));
+  }
+
+  @Test
+  void threeQuestionsRunOverAllProcessesAndTheRestInOrderOfArrival() {
+    var backends = List.of(rig.backend(), rig.backend());
+    var answers = new ArrayList<CompletableFuture<Answer>>();
+    answers.add(ask(backends.get(0), "q 0"));
+    answers.add(ask(backends.get(1), "q 1"));
+    try (var third = start("the third")) {
+      for (int i = 2; i < 6; i++) {
+        var web = backends.get(i % 2);
+        var question = Question.of("q " + i);
+        var watcher = new Watcher();
+        answers.add(inBackground(() -> web.ask(question, watcher, new StopSignal())));
+        watcher.awaitActivity("free tab");
+      }
+      assertEquals(3, site.asked().size());
+      finishAll("the third", "q 2", "q 3", "q 4", "q 5");
+      third.finish().ok().prints("On the third.[1]");
+    }
+    answers.getLast().join();
+    finishAll("q 0", "q 1");
+    answers.forEach(CompletableFuture::join);
+    assertEquals(
+        List.of("q 0", "q 1", "the third", "q 2", "q 3", "q 4", "q 5"),
+        site.asked().stream().map(run -> run.question).toList());
+  }
+
+  @Test
+  void anotherReleaseQueuesAndSaysSo() throws IOException {
+    var first = ask(rig.backend(), "the holder's");
+    var invitation = rig.home.resolve("web/browser.json");
+    Files.writeString(invitation, Files.readString(invitation).replace(Host.VERSION, "0.1"));
+    var watcher = new Watcher();
+    var second = inBackground(() -> rig.backend().ask(Question.of("q"), watcher, new StopSignal()));
+    watcher.awaitNote("Waiting for another pplx");
+    assertEquals(0, timesAsked("q"));
+    finishAll("the holder's", "q");
+    assertAnsweredOnce("the holder's", first);
+    assertAnsweredOnce("q", second);
+  }
+
+  @Test
+  void logoutWaitsForAGuestsQuestionAndSaysSo() {
+    rig.backend().quota();
+    var answer = ask(rig.backend(), "q");
+    try (var logout = pplx.start("logout")) {
+      Await.until("it says so", () -> logout.err().contains("Waiting for another pplx"));
+      finishAll("q");
+      assertAnsweredOnce("q", answer);
+      logout.finish().ok().prints("Signed out");
+    }
+    assertTrue(Rig.browsersOf(rig.home).isEmpty());
+  }
+}
