@@ -115,7 +115,7 @@ public final class Batch implements AutoCloseable {
         + (unaskable == 0 ? "" : ", " + count(unaskable, "row") + " that cannot be asked")
         + ".\nEstimate: "
         + Money.format(plan.toAsk * price.usd())
-        + (price.listed() ? " or less" : ", which is a guess for this model")
+        + (price.listed() ? ", which errs on the high side" : ", which is a guess for this model")
         + ". The budget is "
         + Money.format(order.budgetUsd())
         + ".";
@@ -179,13 +179,16 @@ public final class Batch implements AutoCloseable {
 
           @Override
           public void write(byte[] row, int from, int length) {
+            if (gate.neverWorked()) {
+              return;
+            }
             progress.erasedFor(() -> {
               host.out().write(row, from, length);
               host.out().flush();
             });
-            // Nobody reads any more, as after | head.
+            // As after | head. Answers that nobody reads are not worth paying for.
             if (host.out().checkError()) {
-              interrupt();
+              gate.halt(Failure.failed("Standard output is closed or full.", ""));
             }
           }
         };

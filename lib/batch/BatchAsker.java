@@ -102,6 +102,8 @@ final class BatchAsker {
     private final String text;
     private final StopSignal stop = new StopSignal();
     private final AtomicBoolean isSent = new AtomicBoolean();
+    private final AtomicBoolean isTaken = new AtomicBoolean();
+    private final long takenBefore = gate.takenSoFar();
     private boolean failedBefore;
 
     Task(BatchQuestion question, String text) {
@@ -182,7 +184,7 @@ final class BatchAsker {
 
     /** Says whether the answer fills the columns. {@code earlier} is null for a new one. */
     private boolean take(Answer answer, @Nullable Run earlier) {
-      gate.worked();
+      taken();
       if (!plan.order.columns().isFilledBy(answer)) {
         question.failure = plan.order.columns().read(answer);
         return false;
@@ -194,6 +196,12 @@ final class BatchAsker {
       return true;
     }
 
+    private void taken() {
+      if (!isTaken.getAndSet(true)) {
+        gate.taken();
+      }
+    }
+
     private void failed(Failure failure, @Nullable String id) {
       question.leftOver = failure.kind() == Failure.Kind.INTERRUPTED && gate.stop() != null;
       if (!question.leftOver) {
@@ -203,7 +211,7 @@ final class BatchAsker {
                 : "";
         question.failure =
             new Findings(List.of(), List.of(), failure.getMessage() + fate, failure.costUsd(), id);
-        gate.failed(failure, failedBefore);
+        gate.failed(failure, !failedBefore && gate.takenSoFar() == takenBefore);
       }
     }
 
@@ -217,7 +225,7 @@ final class BatchAsker {
     @Override
     public void started(Handle handle) {
       sending();
-      gate.worked();
+      taken();
     }
 
     @Override

@@ -13,6 +13,8 @@ final class BatchGate {
   /** Enough to keep the transport's queue filled. More would only tie up the budget. */
   private static final int MOST_WAITING = 8;
 
+  private static final int GROWTH = 4;
+
   /** So many failures in a row, with no sign of life between, are not the fault of the rows. */
   private static final int OUTAGE = 10;
 
@@ -22,7 +24,7 @@ final class BatchGate {
   private int paying;
   private long payments;
   private int failuresInARow;
-  private boolean proven;
+  private long taken;
   private boolean hasEverWorked;
   private @Nullable Failure overBudget;
   private @Nullable Failure halt;
@@ -33,11 +35,13 @@ final class BatchGate {
   }
 
   /**
-   * Waits for room, and says false if the batch has halted. Until Perplexity has taken one request,
-   * they go one at a time, so that a bad key costs one request.
+   * Waits for room, and says false if the batch has halted. The room starts at one question, so
+   * that a bad key costs one request, and grows with each that Perplexity takes, so that a slow
+   * account is not flooded before its rate is known.
    */
   synchronized boolean enter() {
-    await(() -> halt != null || (active < (proven ? jobs : 1) && waiting < MOST_WAITING));
+    await(() ->
+        halt != null || (active < Math.clamp(GROWTH * taken, 1, jobs) && waiting < MOST_WAITING));
     if (halt == null) {
       active++;
       waiting++;
@@ -56,37 +60,53 @@ final class BatchGate {
     notifyAll();
   }
 
-  /** Perplexity took a request. */
-  synchronized void worked() {
-    proven = true;
+  /** Once for each question that Perplexity has taken. */
+  synchronized void taken() {
+    taken++;
     hasEverWorked = true;
     failuresInARow = 0;
     notifyAll();
   }
 
+  /** How many questions Perplexity has taken so far. */
+  synchronized long takenSoFar() {
+    return taken;
+  }
+
   /**
    * Halts the batch if this failure would hit every row.
    *
-   * @param failedBefore such a row may always fail, and must not keep the later rows from their
-   *     turn
+   * @param mayBeOutage whether Perplexity has taken nothing since this question started, and the
+   *     question has not failed before: one that always fails must not keep the later rows from
+   *     their turn
    */
-  synchronized void failed(Failure failure, boolean failedBefore) {
+  synchronized void failed(Failure failure, boolean mayBeOutage) {
     Reason reason = failure.reason();
-    boolean unspent = failure.fate() == Failure.Fate.UNSPENT;
+    boolean unreachable =
+        failure.kind() == Failure.Kind.NETWORK && failure.fate() == Failure.Fate.UNSPENT;
+    // Once anything has been answered with these options, a bad request is the fault of its row.
+    boolean counts = mayBeOutage && !(reason == Reason.BAD_REQUEST && hasEverWorked);
     if (reason == Reason.BAD_KEY
         || reason == Reason.NO_CREDIT
         || failure.kind() == Failure.Kind.SETUP) {
       halt(failure);
-    } else if (!proven && unspent && failure.kind() == Failure.Kind.NETWORK) {
-      halt(Failure.failed(failure.getMessage(), failure.hint()));
-    } else if (!failedBefore
-        && (reason != Reason.BAD_REQUEST || !hasEverWorked)
-        && ++failuresInARow == OUTAGE) {
-      halt(
-          Failure.failed(
-              OUTAGE + " requests in a row failed. " + failure.getMessage(),
-              reason == Reason.BAD_REQUEST ? "--dry-run shows what is sent." : ""));
+    } else if (unreachable && taken == 0) {
+      halt(failedRows("", failure));
+    } else if (counts && ++failuresInARow == OUTAGE) {
+      halt(failedRows(OUTAGE + " requests in a row failed. ", failure));
     }
+  }
+
+  /** With the exit code of failed rows, whatever the kind of the last failure. */
+  private static Failure failedRows(String opening, Failure last) {
+    return Failure.failed(opening + last.getMessage(), last.hint())
+        .because(last.reason())
+        .causedBy(last);
+  }
+
+  /** Whether it halted with no answer at all, from this command or an earlier one. */
+  synchronized boolean neverWorked() {
+    return halt != null && !hasEverWorked;
   }
 
   synchronized void halt(Failure why) {

@@ -48,7 +48,12 @@ public final class InputSheet {
         readings(
             file == null ? Disk.read(host.in(), MOST_BYTES, name) : Disk.read(file, MOST_BYTES));
     boolean headed = format != SheetFormat.LINES && format != SheetFormat.JSONL;
-    header = HeaderSearch.find(readings, template.fields(), name, !headed);
+    header =
+        HeaderSearch.find(
+            readings,
+            template.fields(),
+            format == SheetFormat.XLSX ? "The first sheet of " + name : name,
+            !headed);
     fieldColumns = template.fields().stream().map(this::column).toList();
     measure(header.row());
     rows()

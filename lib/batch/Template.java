@@ -16,6 +16,7 @@ import lib.core.Text;
  */
 public record Template(List<String> literals, List<String> fields) {
   private static final Pattern BRACES = Pattern.compile("\\{\\{|}}|\\{([^{}]*)}|[{}]");
+  private static final Pattern COLOUR = Pattern.compile("\\e\\[[\\d;]*m");
   private static final Pattern ODD_SPACE = Pattern.compile("[\\p{Zs}\\x{200B}\\x{FEFF}]");
 
   public static Template parse(String text) {
@@ -52,10 +53,10 @@ public record Template(List<String> literals, List<String> fields) {
 
   /** A cell as it goes into a question, so that cells which look equal ask the same. */
   static String tidy(String cell) {
-    String spaced =
-        ODD_SPACE
-            .matcher(Text.printable(cell.replace("\r\n", "\n").replace('\r', '\n')))
-            .replaceAll(" ");
+    String plain =
+        Text.printable(
+            COLOUR.matcher(cell).replaceAll("").replace("\r\n", "\n").replace('\r', '\n'));
+    String spaced = ODD_SPACE.matcher(plain).replaceAll(" ");
     return Normalizer.normalize(spaced, Normalizer.Form.NFC).strip();
   }
 

@@ -71,11 +71,6 @@ public class AskCommand extends Action implements Online {
   boolean version;
 
   @Override
-  protected void inspect(List<String> arguments) {
-    Input.refuseExpanded(arguments, "--schema");
-  }
-
-  @Override
   protected void run(Context context) {
     Host host = context.host();
     if (version) {
@@ -175,13 +170,17 @@ public class AskCommand extends Action implements Online {
       Answer answer = answer(context, client, question, route, view);
       Optional<AskedColumns> columns = questionFlags.columns();
       answer = columns.isPresent() ? columns.get().asRow(answer) : answer;
+      Json data = schema == null ? Json.ABSENT : Json.parseOrAbsent(answer.text().getBytes(UTF_8));
+      if (data.isObject()) {
+        view.addToJson("data", data);
+      }
       view.finish(answer);
       if (schema != null) {
         // Nothing but the JSON goes to stdout, and a script learns from the exit code if it is not.
         if (!json) {
           context.print(answer.text());
         }
-        if (!Json.parseOrAbsent(answer.text().getBytes(UTF_8)).isObject()) {
+        if (!data.isObject()) {
           throw Failure.failed(
               "The answer is not the JSON that --schema asks for.",
               "Ask again, with a higher --max-tokens if you set one.");

@@ -1,5 +1,6 @@
 package lib.cli;
 
+import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -12,6 +13,7 @@ import lib.core.Question;
 import lib.core.Source;
 import lib.host.Attachments;
 import lib.host.Host;
+import lib.host.Json;
 import lib.host.JsonSchema;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -47,7 +49,7 @@ public final class QuestionFlags {
 
   @Option(
       names = "--schema",
-      paramLabel = "FILE",
+      paramLabel = "FILE|JSON",
       description = "Answer in JSON that follows this JSON Schema.")
   @Nullable String schema;
 
@@ -93,15 +95,31 @@ public final class QuestionFlags {
 
   private @Nullable String schema(Host host) {
     if (columns == null) {
-      return schema == null
-          ? null
-          : JsonSchema.withObjectRoot(Input.json(host, "--schema", schema), schema);
+      return schema == null ? null : ownSchema(host, schema);
     }
     if (schema != null) {
       throw Failure.usage(
           "--columns and --schema both give the answer's shape.", "Give one of them.");
     }
     return AskedColumns.parse(columns).schema();
+  }
+
+  private static String ownSchema(Host host, String typed) {
+    boolean isJson =
+        typed.matches("(?s)[\\s\uFEFF]*[\\[{].*")
+            && !new File(host.directory().toFile(), typed).isFile();
+    if (!isJson) {
+      return JsonSchema.withObjectRoot(Input.json(host, "--schema", typed), typed);
+    }
+    try {
+      return JsonSchema.withObjectRoot(Json.parse(typed), "--schema");
+    } catch (Json.Malformed e) {
+      throw Failure.usage(
+              "Cannot use the text of --schema: " + e.getMessage() + ".",
+              "Put the JSON in single quotes. JBang expands @file by itself, so write that as"
+                  + " --schema=@file.json")
+          .causedBy(e);
+    }
   }
 
   /** Whether one of these options takes standard input for itself. */

@@ -133,7 +133,9 @@ public final class AskedColumns {
     List<String> notes = new ArrayList<>(answer.notes());
     List<Fact> facts = new ArrayList<>();
     Json json = isJson ? Json.parseOrAbsent(answer.text().getBytes(UTF_8)) : Json.ABSENT;
-    if (!isJson) {
+    if (answer.text().isBlank()) {
+      return new Findings(List.of(), notes, "The answer is empty.", answer.costUsd(), answer.id());
+    } else if (!isJson) {
       facts.add(new Fact(answer.text(), CellSources.citedInText(answer), true));
     } else if (types.isEmpty() && json.isObject()) {
       facts.add(new Fact(json.value(), answer.citations(), false));
@@ -182,7 +184,7 @@ public final class AskedColumns {
 
   /** Whether {@link #read} would give cells, found without searching prose for its markers. */
   public boolean isFilledBy(Answer answer) {
-    return !isJson || read(answer).isAnswered();
+    return isJson ? read(answer).isAnswered() : !answer.text().isBlank();
   }
 
   /** For a single question: the answer with its row, as JSON, in place of its text. */

@@ -61,7 +61,11 @@ public final class Runs {
   public void save(Run run) {
     Path file = file(run.id());
     try {
-      Stored.write(file, Json.bytes(RunFormat.write(run)), run.state() != Run.State.RUNNING);
+      // Only an end is worth the wait for the disk: before that, a request would be held up.
+      Stored.write(
+          file,
+          Json.bytes(RunFormat.write(run)),
+          run.state() != Run.State.RUNNING && !run.gotNoReply());
     } catch (Failure failure) {
       synchronized (unsaved) {
         unsaved.putLast(run.id(), run);
@@ -175,12 +179,13 @@ public final class Runs {
   }
 
   /**
-   * Removes the other places that hold questions: the chat's typed lines, the MCP server's digests,
-   * and killed writers' drafts.
+   * Removes the other places that hold questions: the chat's typed lines, the digests of MCP and
+   * batches, and killed writers' drafts.
    */
   public void deleteLeftovers() {
     var _ = typedLines().toFile().delete();
     Stored.list(folder.resolveSibling("unread"), "").forEach(File::delete);
+    Stored.list(folder.resolveSibling("batches"), ENDING).forEach(File::delete);
     long aMinuteAgo = System.currentTimeMillis() - 60_000;
     Stored.list(folder, ".tmp").stream()
         .filter(draft -> draft.lastModified() < aMinuteAgo)

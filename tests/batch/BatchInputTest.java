@@ -24,7 +24,10 @@ class BatchInputTest extends WithBatch {
     for (var saved :
         List.of(
             "code,company name,city\n007,\"Café, Inc.\",Oslo\n008,Beta,Köln\n",
-            "\uFEFFcode;Company  Name ;CITY\r\n007;Café, Inc.;Oslo\r\n\r\n;;\r\n008;Beta;Köln",
+            "\uFEFFcode;Company  Name ;CITY\r\n"
+                + "007;Café, Inc.;Oslo\r\n\r\n"
+                + ";;\r\n"
+                + "008;\u001b[32mBeta\u001b[0m;Köln",
             "code\tcompany_name\tcity\r007\tCafé, Inc.\tOslo\r008\t Beta\u00a0\tKo\u0308ln\r",
             "sep=;\n"
                 + "\"Our \"\"firms\"\"\"\n\n"

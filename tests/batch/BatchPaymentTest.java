@@ -5,11 +5,15 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import lib.cli.Cli;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import tests.api.Exchange;
@@ -96,7 +100,8 @@ class BatchPaymentTest extends WithBatch {
     assertTrue(batch("-o", "out.csv").says("credit").exitCode() > 0);
     pplx.env.put("PERPLEXITY_API_KEY", "pplx-wrong-key-0123456789");
     assertTrue(batch("-o", "out.csv").says("key").exitCode() > 0);
-    assertEquals(2, api.requests().size());
+    assertEquals("", batch().says("key").out());
+    assertEquals(3, api.requests().size());
     assertFalse(Files.exists(pplx.root.resolve("out.csv")));
   }
 
@@ -129,6 +134,36 @@ class BatchPaymentTest extends WithBatch {
     batch().expect(1).says("10 rows may be billed twice", "40 answered, 10 failed");
     pplx.env.put("PERPLEXITY_BASE_URL", "http://127.0.0.1:1");
     batch("--max-retries", "0").expect(1).says("40 of them earlier), 1 failed, 9 still to do");
+  }
+
+  @Test
+  void manyRunsThatFailDoNotStopTheOthers() {
+    pplx.write("in.csv", Firms.table(30));
+    var allStarted = new CountDownLatch(30);
+    play =
+        (question, usual) -> {
+          allStarted.countDown();
+          usual.gate = allStarted;
+          return question.equals("F29")
+              ? usual
+              : usual.with(script -> script.ending.put("status", "failed"));
+        };
+    batch().expect(1).says("29 of 30 rows failed");
+  }
+
+  @Test
+  void aClosedOutputStopsTheAsking() {
+    pplx.write("in.csv", Firms.table(500));
+    var closed =
+        new OutputStream() {
+          @Override
+          public void write(int one) throws IOException {
+            throw new IOException("Broken pipe");
+          }
+        };
+    var host = pplx.host(InputStream.nullInputStream(), closed, OutputStream.nullOutputStream());
+    assertEquals(1, Cli.run(pplx.program, host, List.of(command("--jobs", "1"))));
+    assertTrue(billed.size() < 500);
   }
 
   @Test

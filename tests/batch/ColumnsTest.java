@@ -87,6 +87,36 @@ class ColumnsTest extends WithBatch {
   }
 
   @Test
+  void reasoningWithoutAnAnswerIsAFailedRow() {
+    pplx.write("in.csv", Firms.table(1));
+    api.next(Firms.saying("<think>Hm.</think>"));
+    assertTrue(batch().expect(1).json().get("error").isPresent());
+    assertEquals("Re F0[7]", batch().ok().json().get("answer").text());
+  }
+
+  @Test
+  void aSchemaMayBeGivenAsTextAndJsonThenHasTheParsedData() {
+    var schema = " {\"type\": \"object\", \"properties\": {\"n\": {\"type\": \"integer\"}}}";
+    assertEquals(
+        1200, pplx.run("q", "--schema", schema, "--json").ok().json().get("data").get("n").value());
+    assertEquals(
+        List.of(SECOND),
+        pplx.run("q", "--columns", "ceo", "--json")
+            .ok()
+            .json()
+            .get("data")
+            .get("ceo_sources")
+            .texts());
+    assertFalse(pplx.run("q", "--json").ok().json().fields().containsKey("data"));
+    pplx.write("[old].json", schema);
+    pplx.run("q", "--schema", "[old].json").ok().prints("1200");
+    // As JBang hands over the words of an @file.
+    pplx.run("--schema", "{type:", "object}", "q")
+        .expect(2)
+        .says("not valid JSON", "--schema=@file.json");
+  }
+
+  @Test
   void aBadListIsRefused() {
     pplx.run("q", "--columns", "a:float").expect(2).says("text, int, number, bool, date");
     pplx.run("q", "--columns", "a, A").expect(2).says("two columns");

@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.stream.Stream;
 import lib.client.Route;
 import lib.core.Failure;
-import lib.host.Json;
 import lib.script.Pplx;
 import org.junit.jupiter.api.Test;
 import tests.api.Script;
@@ -88,18 +87,15 @@ class ScriptTest extends WithApi {
   }
 
   @Test
-  void fanOutKeepsOrderAndSurvivesAFailure() throws IOException {
-    api.otherwise = request -> new Script(Json.write(request).contains("q3") ? "" : "Fine.");
-    var lines =
-        example("fanout.java").input("\uFEFFq1\r\n\r\nq2\nq3\nq4\nq5\nq6").finish().expect(1).out();
-    assertEquals(
-        List.of("q1 Fine.", "q2 Fine.", "q3 ", "q4 Fine.", "q5 Fine.", "q6 Fine."),
-        lines
-            .lines()
-            .map(Json::parse)
-            .map(
-                line -> line.get("question").text() + " " + line.get("result").get("answer").text())
-            .toList());
+  void theDiggingExampleAsksWhatEachAnswerLeavesOpen() {
+    List.of("First.", "Why so?[1]", "Second.", "NONE")
+        .forEach(text -> api.next(new Script(text, "https://example.org/a")));
+    example("dig.java", "What?")
+        .finish()
+        .ok()
+        .prints("## What?\n\nFirst.", "## Why so?\n\nSecond.");
+    assertEquals(4, api.posts().size());
+    assertTrue(api.posts().get(2).json().get("previous_response_id").isPresent());
   }
 
   @Test

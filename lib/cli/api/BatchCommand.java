@@ -28,10 +28,9 @@ import picocli.CommandLine.Parameters;
 /** {@code batch}. */
 @Command(
     description = {
-      "Ask a question for each row of a table, through the API, and get the table back with cited"
-          + " answers.",
-      "The same command again pays only for what is missing. Exit 1: some rows failed. Exit 2: the"
-          + " budget ran out."
+      "Ask a question for each row of a table, and fill in cited answers.",
+      "It always uses the API. The same command again pays only for what is missing.",
+      "Exit 1 means that some rows failed, and exit 2 that the budget ran out."
     },
     footer = {
       "  pplx batch firms.csv \"Who runs {company}?\" --columns \"ceo, since:date\" -o out.xlsx",
