@@ -3,8 +3,10 @@ package lib.web;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
+import lib.core.Attachment;
 import lib.core.Failure;
 import lib.core.Mode;
 import lib.core.Question;
@@ -49,6 +51,29 @@ record AskParameters(Question question, String model, List<String> council) {
         mode == Mode.COUNCIL ? models.get().council() : List.of());
   }
 
+  /** For a dry run, in which the site's live list of models is not at hand. */
+  static Map<String, @Nullable Object> described(Question question) {
+    String model = Site.names(question.mode()).model();
+    if (question.model() != null || question.mode() == Mode.REASON) {
+      model =
+          "(from the live list: "
+              + Objects.requireNonNullElse(question.model(), "the first model")
+              + (question.mode() == Mode.REASON ? ", thinking)" : ")");
+    }
+    List<String> council =
+        question.mode() == Mode.COUNCIL ? List.of("(from the live list)") : List.of();
+    Map<String, @Nullable Object> params = new AskParameters(question, model, council).parameters();
+    params.values().removeIf(Objects::isNull);
+    params.put("attachments", question.files().stream().map(Attachment::name).toList());
+    return params;
+  }
+
+  /** A follow-up of an incognito turn is incognito too, whatever its own options say. */
+  boolean isIncognito() {
+    RunLocator after = RunLocator.before(question);
+    return question.options().incognito() || (after != null && after.incognito());
+  }
+
   /** What we set among the request's {@code params}. A null removes what the page remembers. */
   Map<String, @Nullable Object> parameters() {
     Set<Source> sources = question.sources().isEmpty() ? Set.of(Source.WEB) : question.sources();
@@ -59,6 +84,10 @@ record AskParameters(Question question, String model, List<String> council) {
     set.put("sources", sources.stream().map(Site::id).toList());
     set.put("search_focus", "internet");
     set.put("search_recency_filter", recency == null ? null : recency.name());
+    if (isIncognito()) {
+      // Never set to false: a person who has switched the page to incognito means it.
+      set.put("is_incognito", true);
+    }
     return set;
   }
 }

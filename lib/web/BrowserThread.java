@@ -24,10 +24,10 @@ import lib.host.Threads;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One spell of having a browser, on a thread of its own because Playwright allows only one. Callers
- * hand it short steps; between steps it delivers what the tabs report. It ends when the browser
- * does, when it is idle for long, or when it is idle and another process wants the profile. If we
- * die, the driver sees its input close, and ends a browser that it started.
+ * Drives one browser, on a thread of its own because Playwright allows only one. Callers hand it
+ * short steps; between steps it delivers what the tabs report. It ends when the browser does, when
+ * it is idle for long, or when it is idle and another process wants the profile. If we die, the
+ * driver sees its input close, and ends a browser that it started.
  */
 final class BrowserThread {
   private static final Duration TICK = Duration.ofMillis(50);
@@ -115,7 +115,7 @@ final class BrowserThread {
   private void await(Future<?> task, Caller caller) {
     String activity = "";
     String note = "";
-    do {
+    while (true) {
       if (opened == null && !activity.equals(startUp.activity)) {
         activity = startUp.activity;
         caller.events.progress(activity);
@@ -129,7 +129,7 @@ final class BrowserThread {
       }
       caller.check();
       checkAlive();
-    } while (true);
+    }
   }
 
   /** Runs a step after those before it, for nobody to wait on. */

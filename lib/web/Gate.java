@@ -55,12 +55,8 @@ final class Gate {
     whole.put("params", params);
     whole.put("query_str", asked.question().text());
 
-    boolean incognito =
-        asked.question().options().incognito() || (after != null && after.incognito());
-    if (incognito) {
-      params.put("is_incognito", true);
-    } else if (given.get("is_incognito").isTrue()) {
-      incognito = true;
+    boolean incognito = asked.isIncognito() || given.get("is_incognito").isTrue();
+    if (incognito && !asked.isIncognito()) {
       notes.add("The browser profile is in incognito mode, so this thread expires in 24 hours.");
     }
     if (after != null && !given.get("last_backend_uuid").text().equals(after.entry())) {

@@ -10,6 +10,7 @@ import lib.core.Failure;
 import lib.core.Question;
 import lib.core.Reason;
 import lib.host.Host;
+import lib.host.Invocation;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -136,8 +137,9 @@ final class QuestionFlow {
    * The client replaces a running run's hint with how to collect it. A repair that must come first,
    * such as a login, is therefore added to the message.
    */
-  private static Failure stillRunning(Failure failure) {
-    String repair = failure.kind() == Failure.Kind.SETUP ? " " + failure.hint() : "";
+  private Failure stillRunning(Failure failure) {
+    String repair =
+        failure.kind() == Failure.Kind.SETUP ? " " + Invocation.inHint(host, failure.hint()) : "";
     return failure
         .withText(failure.getMessage() + repair, failure.hint())
         .withFate(Failure.Fate.RUNNING);

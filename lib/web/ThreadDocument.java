@@ -1,7 +1,9 @@
 package lib.web;
 
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
+import lib.core.Deadline;
 import lib.core.Failure;
 import lib.core.Reason;
 import lib.host.Json;
@@ -11,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 final class ThreadDocument {
   private static final int RECENT_THREADS = 5;
   private static final int MOST_PAGES = 100;
+
+  /** After this long, a search of the recent threads opens no further one. */
+  private static final Duration SEARCH = Duration.ofSeconds(15);
 
   /**
    * What a look found.
@@ -30,12 +35,16 @@ final class ThreadDocument {
       return read(lease, run, run.thread(), MOST_PAGES);
     }
     // A stream that was cut before its first frame named no thread, and the thread is a new one.
+    Deadline limit = lease.in(SEARCH);
     for (Json thread :
         lease.get(Site.RECENT_THREADS).items().stream().limit(RECENT_THREADS).toList()) {
       String slug = thread.get(thread.get("slug").text().isEmpty() ? "uuid" : "slug").text();
       Finding finding = read(lease, run, slug, 1);
       if (finding.turn() != null) {
         return finding;
+      }
+      if (limit.passed()) {
+        break;
       }
     }
     return Finding.NOTHING;

@@ -6,7 +6,6 @@ import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
@@ -15,7 +14,6 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import lib.core.Answer;
-import lib.core.Attachment;
 import lib.core.Backend;
 import lib.core.Check;
 import lib.core.Choice;
@@ -119,21 +117,7 @@ public final class WebBackend implements Backend {
 
   @Override
   public String describe(Question question) {
-    String model = Site.names(question.mode()).model();
-    if (question.model() != null || question.mode() == Mode.REASON) {
-      model =
-          "(from the live list: "
-              + Objects.requireNonNullElse(question.model(), "the first model")
-              + (question.mode() == Mode.REASON ? ", thinking)" : ")");
-    }
-    List<String> council =
-        question.mode() == Mode.COUNCIL ? List.of("(from the live list)") : List.of();
-    Map<String, @Nullable Object> params = new AskParameters(question, model, council).parameters();
-    params.values().removeIf(Objects::isNull);
-    params.put("attachments", question.files().stream().map(Attachment::name).toList());
-    if (question.options().incognito()) {
-      params.put("is_incognito", true);
-    }
+    Map<String, @Nullable Object> params = AskParameters.described(question);
     RunLocator after = RunLocator.before(question);
     String page = after == null ? Site.HOME : Site.threadPage(after.thread());
     return Json.pretty(

@@ -253,17 +253,34 @@ class WebSharingTest {
     return Rig.commandLine(process).contains(rig.home.toString());
   }
 
+  private static Path privateSocket(Path home) throws IOException {
+    var invitation = Json.parse(Files.readAllBytes(home.resolve("web/browser.json")));
+    var socket = Path.of(invitation.get("endpoint").text());
+    var around = Files.getPosixFilePermissions(socket.getParent().getParent());
+    assertEquals("rwx------", PosixFilePermissions.toString(around));
+    return socket;
+  }
+
+  @Test
+  void homeThatIsTooLongForASocketIsSharedToo() throws IOException {
+    rig.close();
+    rig = new Rig(Files.createDirectory(folder.resolve("a long name ".repeat(9) + "x")));
+    site = rig.site.answerWith(this::script);
+    var first = ask(rig.backend(), "the holder's");
+    var second = ask(rig.backend(), "the guest's");
+    var socket = privateSocket(rig.home);
+    finishAll("the holder's", "the guest's");
+    assertAnsweredOnce("the holder's", first);
+    assertAnsweredOnce("the guest's", second);
+    rig.close();
+    assertFalse(Files.exists(socket.getParent().getParent()));
+  }
+
   @Test
   void holderThatEndsWaitsUntilAGuestsRunHasAName() throws IOException {
     var holder = rig.backend();
     holder.quota();
-    var socket =
-        Path.of(
-            Json.parse(Files.readAllBytes(rig.home.resolve("web/browser.json")))
-                .get("endpoint")
-                .text());
-    var around = Files.getPosixFilePermissions(socket.getParent().getParent());
-    assertEquals("rwx------", PosixFilePermissions.toString(around));
+    var socket = privateSocket(rig.home);
 
     // Unnamed, an incognito run could never be found again: it is in no list.
     var script = Script.answer("Found.[1]").holdAfter(2).slowToName();
