@@ -9,6 +9,7 @@ import io.modelcontextprotocol.client.McpClient;
 import io.modelcontextprotocol.client.transport.HttpClientStreamableHttpTransport;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.io.IOException;
+import java.net.http.HttpRequest;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,8 +27,8 @@ class McpHttpTest extends WithServer {
     var server = listen();
     var transport =
         HttpClientStreamableHttpTransport.builder(server.url.toString())
-            .httpRequestCustomizer(
-                (request, _, _, _, _) -> request.header("Authorization", "Bearer " + server.token))
+            .requestBuilder(
+                HttpRequest.newBuilder().header("Authorization", "Bearer " + server.token))
             .build();
     var patience = Duration.ofSeconds(90);
     try (var client =
