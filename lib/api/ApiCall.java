@@ -30,6 +30,11 @@ record ApiCall(String path, @Nullable Object body, boolean stream, Risk risk) {
     return path.startsWith("/v1/agent/");
   }
 
+  /** A cancel is urgent, since the run is billed until it arrives. */
+  boolean isCancel() {
+    return namesRun() && path.endsWith("/cancel");
+  }
+
   /** What must be assumed of the call when it was sent and no usable reply came. */
   Failure.Fate fateOnceSent() {
     return risk == Risk.FREE ? Failure.Fate.UNSPENT : Failure.Fate.SPENT;

@@ -77,8 +77,7 @@ final class ApiCaller {
     // A missing key is reported before any wait or connection.
     var _ = transport.headers(call);
     Retries retries = new Retries(options, host.ticker());
-    // Only a cancel is both free and a POST, and every moment that it waits is billed.
-    Pacer.Place place = pacer.join(call.risk() == ApiCall.Risk.FREE && call.body() != null);
+    Pacer.QueuePlace place = pacer.join(call.isCancel());
     while (true) {
       Connection connection = connect(call, place, retries, stop);
       try {
@@ -104,7 +103,7 @@ final class ApiCaller {
                 + Refusal.inWords(wait)
                 + ".");
       }
-      if (refusal.status() == 429) {
+      if (refusal.isOverRequestRate()) {
         // The wait is for everyone, and is spent in the queue so that the call keeps its place.
         options.log().accept("waiting for " + wait.toMillis() + " ms");
         pacer.holdAll(wait);
@@ -121,7 +120,8 @@ final class ApiCaller {
         : NetworkFailures.unanswered(call, e, options.timeout());
   }
 
-  private Connection connect(ApiCall call, Pacer.Place place, Retries retries, StopSignal stop) {
+  private Connection connect(
+      ApiCall call, Pacer.QueuePlace place, Retries retries, StopSignal stop) {
     while (true) {
       pacer.awaitTurn(place, stop);
       options.log().accept(call.method() + " " + network().base() + call.path());
@@ -161,7 +161,7 @@ final class ApiCaller {
   }
 
   /** How long to wait before the call is sent again; empty if it may not be. */
-  private Optional<Duration> waitAfter(Refusal refusal, Pacer.Place place, Retries retries) {
+  private Optional<Duration> waitAfter(Refusal refusal, Pacer.QueuePlace place, Retries retries) {
     if (refusal.isOverRequestRate()) {
       pacer.overLimit(place);
     }

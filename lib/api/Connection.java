@@ -19,6 +19,7 @@ import org.apache.hc.core5.http.impl.io.DefaultBHttpClientConnection;
 import org.apache.hc.core5.http.io.entity.EntityTemplate;
 import org.apache.hc.core5.http.message.MessageSupport;
 import org.apache.hc.core5.http.protocol.HttpCoreContext;
+import org.apache.hc.core5.util.Timeout;
 
 /**
  * One HTTP/1.1 connection, which carries one request at a time. HttpCore does the framing.
@@ -42,7 +43,6 @@ final class Connection implements AutoCloseable {
   }
 
   private final Socket tcp;
-  private final Socket stream;
   private final DefaultBHttpClientConnection http = new DefaultBHttpClientConnection(LIMITS);
   private InputStream body = InputStream.nullInputStream();
   private boolean staysOpen = true;
@@ -50,7 +50,6 @@ final class Connection implements AutoCloseable {
   /** {@code stream} is the TLS socket on top of {@code tcp}, or {@code tcp} itself. */
   Connection(Socket tcp, Socket stream) throws IOException {
     this.tcp = tcp;
-    this.stream = stream;
     http.bind(stream);
   }
 
@@ -91,24 +90,17 @@ final class Connection implements AutoCloseable {
 
   /**
    * Whether another request can be sent: the latest reply has ended, and the server has neither
-   * closed its side nor sent anything since. Finding that out takes a millisecond.
+   * closed its side nor sent anything since. Finding that out takes two milliseconds.
    */
   boolean isReady() {
     try {
       tcp.setSoTimeout(1);
       // A stream is left at its last event, which the end of its body follows.
-      return body.readNBytes(PIECE_BYTES).length < PIECE_BYTES && isSilent();
+      return body.readNBytes(PIECE_BYTES).length < PIECE_BYTES
+          && !http.isStale()
+          && !http.isDataAvailable(Timeout.ONE_MILLISECOND);
     } catch (IOException e) {
       return false;
-    }
-  }
-
-  private boolean isSilent() throws IOException {
-    try {
-      var _ = stream.getInputStream().read();
-      return false;
-    } catch (SocketTimeoutException e) {
-      return true;
     }
   }
 

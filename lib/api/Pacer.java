@@ -32,26 +32,26 @@ final class Pacer {
   private static final double SECONDS_TO_DOUBLE = 5;
 
   /** One call's place in the queue, which it keeps when it has to be sent again. */
-  static final class Place implements Comparable<Place> {
+  static final class QueuePlace implements Comparable<QueuePlace> {
     private final long rank;
     private long sentAt;
 
-    private Place(long rank) {
+    private QueuePlace(long rank) {
       this.rank = rank;
     }
 
     @Override
-    public int compareTo(Place other) {
+    public int compareTo(QueuePlace other) {
       return Long.compare(rank, other.rank);
     }
   }
 
   private final Ticker ticker;
   private final double ceiling;
-  private final Queue<Place> waiting = new PriorityQueue<>();
+  private final Queue<QueuePlace> waiting = new PriorityQueue<>();
 
   /** The latest requests, oldest first, without those that were refused. */
-  private final Deque<Place> taken = new ArrayDeque<>();
+  private final Deque<QueuePlace> taken = new ArrayDeque<>();
 
   private long places;
   private double limit = Double.POSITIVE_INFINITY;
@@ -69,13 +69,13 @@ final class Pacer {
   }
 
   /** A place at the end of the queue or, for an urgent call, at its head. */
-  synchronized Place join(boolean urgent) {
+  synchronized QueuePlace join(boolean urgent) {
     places++;
-    return new Place(urgent ? -places : places);
+    return new QueuePlace(urgent ? -places : places);
   }
 
   /** Returns when the call may be sent. */
-  void awaitTurn(Place place, StopSignal stop) {
+  void awaitTurn(QueuePlace place, StopSignal stop) {
     try (var _ = stop.onRequest(this::wakeAll)) {
       synchronized (this) {
         waiting.add(place);
@@ -92,7 +92,7 @@ final class Pacer {
   }
 
   /** The call leaves now, which is later than its turn by the time that connecting took. */
-  synchronized void sending(Place place) {
+  synchronized void sending(QueuePlace place) {
     taken.remove(place);
     place.sentAt = ticker.nanos();
     taken.add(place);
@@ -112,7 +112,7 @@ final class Pacer {
   }
 
   /** The call was one too many. Each further refusal from the same burst sharpens the estimate. */
-  synchronized void overLimit(Place place) {
+  synchronized void overLimit(QueuePlace place) {
     taken.remove(place);
     double got =
         (double) taken.stream().filter(other -> place.sentAt - other.sentAt < WINDOW_NANOS).count();
@@ -132,7 +132,7 @@ final class Pacer {
   /**
    * Waits to be first in the queue, and returns the nanoseconds until the turn, or 0 on taking it.
    */
-  private synchronized long takeTurn(Place place, StopSignal stop) {
+  private synchronized long takeTurn(QueuePlace place, StopSignal stop) {
     try {
       while (!place.equals(waiting.peek())) {
         stop.check();

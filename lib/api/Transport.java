@@ -51,9 +51,9 @@ final class Transport {
 
   /** A connection for the call. If this fails, nothing was sent. */
   Connection connect(ApiCall call, StopSignal stop) throws IOException {
-    // A kept connection can have died unseen, which for an expensive call is not worth two round
-    // trips.
-    return call.risk() == ApiCall.Risk.EXPENSIVE
+    // A kept connection can have died unseen. Where that would cost money, it is not worth the
+    // gain.
+    return call.risk() == ApiCall.Risk.EXPENSIVE || call.isCancel()
         ? network().connect(options.timeout(), stop)
         : ConnectionPool.of(network()).take(options.timeout(), stop);
   }

@@ -37,7 +37,7 @@ public interface WebSearch {
             "Shorten it. A character outside ASCII takes two to four bytes.");
       }
       if (maxResults < 1 || maxResults > 20) {
-        throw Failure.usage("--max-results must be from 1 to 20.", "The default is 10.");
+        throw Failure.usage("The number of results must be from 1 to 20.", "The default is 10.");
       }
       languages =
           languages.stream()

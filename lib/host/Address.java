@@ -36,6 +36,7 @@ public final class Address {
     URI uri = parse(address);
     if (uri == null
         || uri.getHost() == null
+        || uri.getPort() > 65535
         || uri.getRawUserInfo() != null
         || uri.getRawQuery() != null
         || uri.getRawFragment() != null) {

@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
 import lib.api.ApiOptions;
+import lib.api.Preload;
 import lib.client.Client;
 import lib.client.Job;
 import lib.client.Route;
@@ -63,6 +64,7 @@ public final class Pplx implements AutoCloseable {
 
   /** With another environment, or a route that names a fallback. */
   public Pplx(Host host, Route route) {
+    Preload.start(host);
     Settings settings = new Settings(host.home());
     List<Backend> backends =
         List.of(

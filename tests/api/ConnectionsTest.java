@@ -131,6 +131,24 @@ class ConnectionsTest extends WithApi {
     assertEquals(2, api.connectionsMade());
   }
 
+  @Test
+  void secondReplyBehindTheFirstIsNotTakenEither() {
+    var reply = "HTTP/1.1 200 OK\r\nContent-Length: 15\r\n\r\n{\"results\": []}";
+    api.fail("POST", 1, exchange -> exchange.raw(reply.repeat(2).getBytes(UTF_8)));
+    search();
+    pplx.run("search", "q").ok().prints("Result 1");
+  }
+
+  @Test
+  void cancelGetsANewConnection() {
+    api.next(Script.standard().held());
+    var id = pplx.run("research", "submit", "q").ok().result().get("job_id").text();
+    int before = api.connectionsMade();
+    pplx.run("research", "cancel", id).ok();
+    assertEquals(List.of(id), api.cancelled());
+    assertEquals(before + 1, api.connectionsMade());
+  }
+
   private void closeAsTheNextRequestArrives() {
     api.fail(
         "POST",

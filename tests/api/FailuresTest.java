@@ -252,6 +252,8 @@ class FailuresTest extends WithApi {
   void plainHttpGoesOnlyToLoopback() {
     pplx.env.put("PERPLEXITY_BASE_URL", "http://example.invalid");
     pplx.run("--dry-run", "q").expect(2).says("https://");
+    pplx.env.put("PERPLEXITY_BASE_URL", "http://127.0.0.1:99999");
+    pplx.run("q").expect(2).says("not a plain address");
   }
 
   @Test
