@@ -39,13 +39,13 @@ public final class Markdown {
 
   private static final int NARROWEST = 8;
   private static final Pattern MARKER = Pattern.compile("\\[\\d{1,5}]");
-  private static final Parser PARSER = parser(IncludeSourceSpans.BLOCKS);
+  private static final Parser PARSER = parser(IncludeSourceSpans.BLOCKS, true);
 
   private Markdown() {}
 
-  private static Parser parser(IncludeSourceSpans spans) {
+  private static Parser parser(IncludeSourceSpans spans, boolean tables) {
     return Parser.builder()
-        .extensions(List.of(TablesExtension.create()))
+        .extensions(tables ? List.of(TablesExtension.create()) : List.of())
         // No HTML blocks: a terminal shows tags as text, and the Markdown inside them still
         // counts.
         .enabledBlockTypes(
@@ -66,7 +66,11 @@ public final class Markdown {
 
   /** The document, in which every node knows its place in the text. */
   static Node parse(String text) {
-    return parser(IncludeSourceSpans.BLOCKS_AND_INLINES).parse(text);
+    try {
+      return parser(IncludeSourceSpans.BLOCKS_AND_INLINES, true).parse(text);
+    } catch (IllegalArgumentException tooManyCells) {
+      return parser(IncludeSourceSpans.BLOCKS_AND_INLINES, false).parse(text);
+    }
   }
 
   /** Code is left unwrapped, so that it can be copied; all else fits the columns. */

@@ -30,7 +30,9 @@ import org.commonmark.parser.Parser;
 /** Markdown for a file that others open: no viewer finds in it a tag to run or an image to load. */
 public final class SafeMarkdown {
   private static final Pattern SPECIAL =
-      Pattern.compile("[\\\\`*_<>\\[\\]~]|&(?=#?\\w+;)|^[-+#=|]|(?<=^\\d{1,9})[.)](?= |$)|#$");
+      Pattern.compile(
+          "[\\\\`*<>\\[\\]~]|(?<!\\p{Alnum})_|_(?!\\p{Alnum})|&(?=#?\\w+;)|^[-+#=|]|(?<=^\\d{1,9})[.)](?="
+              + " |$)|#$");
   private static final Pattern TAG = Pattern.compile("(?i)<(?!br ?/?>|https?://)[a-z/!?]");
   private static final Pattern IMAGE_OR_ODD_LINK =
       Pattern.compile(

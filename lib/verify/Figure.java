@@ -60,13 +60,14 @@ record Figure(int start, int end, List<String> values, List<String> bare) {
   /** Every figure of the text, in order, but for those in addresses and footnote marks. */
   static List<Figure> in(String text) {
     List<Figure> figures = new ArrayList<>();
-    for (int at = 0; at < text.length(); at++) {
-      char c = text.charAt(at);
+    char[] chars = text.toCharArray();
+    for (int at = 0; at < chars.length; at++) {
+      char c = chars[at];
       if (c == ':' && text.startsWith("://", at)) {
         while (at < text.length() && text.charAt(at) > ' ' && text.charAt(at) < 127) {
           at++;
         }
-      } else if (Character.isDigit(c)) {
+      } else if (c >= '0' && (c <= '9' || (c > 127 && Character.isDigit(c)))) {
         at = read(text, at, figures) - 1;
       }
     }
@@ -103,7 +104,7 @@ record Figure(int start, int end, List<String> values, List<String> bare) {
     List<String> values = new ArrayList<>(power == null ? bare : scaled(bare, power));
     // Unless it is money, 5m may be five metres.
     if (power != null
-        && unit.matches("mm|[a-z]")
+        && (unit.equals("mm") || (unit.length() == 1 && "kmbt".contains(unit)))
         && Character.getType(charAt(text, start - 1)) != Character.CURRENCY_SYMBOL) {
       values.addAll(bare);
     }

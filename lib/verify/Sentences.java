@@ -29,6 +29,7 @@ final class Sentences {
   /** Where each sentence ends. The first starts at 0, and each other where the one before ends. */
   static List<Integer> ends(String text) {
     List<Integer> ends = new ArrayList<>();
+    char[] chars = text.toCharArray();
     Matcher tail = TAIL.matcher(text);
     Matcher abbreviation =
         ABBREVIATION.matcher(text).useTransparentBounds(true).useAnchoringBounds(true);
@@ -38,7 +39,10 @@ final class Sentences {
       boolean row = text.indexOf('|', start, end) >= 0 && isRow(text.substring(start, end));
       int quotedUntil = -1;
       for (int at = start; at < end && !row; at++) {
-        char c = text.charAt(at);
+        char c = chars[at];
+        if (c == ' ' || (c > '?' && c < 128)) {
+          continue;
+        }
         if (c == '“' || c == '«' || c == '「' || (c == '"' && at > quotedUntil && opens(text, at))) {
           char closer = c == '“' ? '”' : c == '«' ? '»' : c == '「' ? '」' : c;
           quotedUntil = text.indexOf(closer, at + 1, Math.min(end, at + 1 + LONGEST_QUOTATION));
@@ -88,9 +92,10 @@ final class Sentences {
     StringBuilder text = new StringBuilder(markdown.length());
     int opened = -1;
     int kept = 0;
-    for (int at = 0; at + 1 < markdown.length(); at++) {
-      char c = markdown.charAt(at);
-      char next = markdown.charAt(at + 1);
+    char[] chars = markdown.toCharArray();
+    for (int at = 0; at + 1 < chars.length; at++) {
+      char c = chars[at];
+      char next = chars[at + 1];
       if (c == '[') {
         opened = text.length() + at - kept;
       } else if ((c == '*' && next == '*') || (c == '\\' && "$%.*_#&-".indexOf(next) >= 0)) {

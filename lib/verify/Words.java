@@ -1,6 +1,9 @@
 package lib.verify;
 
-/** The words of a text in any script, without case and punctuation. */
+/**
+ * The words of a text in any script, without case and punctuation. These loops see every character
+ * of every page, so they work on arrays and take plain letters first.
+ */
 final class Words {
   /** Words that start alike count as one, which stands in for a stemmer in every language. */
   private static final int STEM = 5;
@@ -14,19 +17,21 @@ final class Words {
 
   /** Hashes, since a string for each word of hundreds of pages would cost most of the time. */
   static void stems(String text, Sink sink) {
+    char[] chars = (text + " ").toCharArray();
     int hash = 0;
     int length = 0;
-    for (int at = 0; at <= text.length(); at++) {
-      char c = at < text.length() ? text.charAt(at) : ' ';
-      if (Character.isLetter(c) && !isUnspaced(c)) {
-        hash = length++ < STEM ? hash * 131 + Character.toLowerCase(c) : hash;
+    for (int at = 0; at < chars.length; at++) {
+      char c = chars[at];
+      boolean plain = c >= 'a' && c <= 'z';
+      if (plain || (c != ' ' && Character.isLetter(c) && !isUnspaced(c))) {
+        hash = length++ < STEM ? hash * 131 + (plain ? c : Character.toLowerCase(c)) : hash;
         continue;
       }
       if (length > 1) {
         sink.take(hash, at - length);
       }
-      if (isUnspaced(c) && at + 1 < text.length()) {
-        sink.take(c << 16 | text.charAt(at + 1), at);
+      if (isUnspaced(c)) {
+        sink.take(c << 16 | chars[at + 1], at);
       }
       hash = 0;
       length = 0;
@@ -35,18 +40,26 @@ final class Words {
 
   /** In lower case, with one space before and after each, so that a phrase is found whole. */
   static String only(String text) {
-    StringBuilder words = new StringBuilder(text.length() + 2).append(' ');
-    for (int at = 0; at <= text.length(); at++) {
-      char c = at < text.length() ? text.charAt(at) : ' ';
+    char[] words = new char[2 * text.length() + 2];
+    int length = 0;
+    words[length++] = ' ';
+    for (char c : (text + " ").toCharArray()) {
+      if (c >= 'a' && c <= 'z') {
+        words[length++] = c;
+        continue;
+      }
       boolean inWord = Character.isLetterOrDigit(c);
-      if ((!inWord || isUnspaced(c)) && words.charAt(words.length() - 1) != ' ') {
-        words.append(' ');
+      if ((!inWord || isUnspaced(c)) && words[length - 1] != ' ') {
+        words[length++] = ' ';
       }
       if (inWord) {
-        words.append(Character.toLowerCase(c)).append(isUnspaced(c) ? " " : "");
+        words[length++] = Character.toLowerCase(c);
+        if (isUnspaced(c)) {
+          words[length++] = ' ';
+        }
       }
     }
-    return words.toString();
+    return new String(words, 0, length);
   }
 
   /** Thai, Japanese and Chinese put no space between words. */

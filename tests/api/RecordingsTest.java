@@ -110,6 +110,28 @@ class RecordingsTest extends WithApi {
         result.get("cost_usd").decimalOrNull());
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"agent/agent_fast_effort.json", "agent/agent_background_completed.abridged.json"})
+  void questionListsEachCitedPageUnderPerplexitysNumber(String name) throws IOException {
+    replay("POST", 200, name);
+    var printed = pplx.run("a question").ok().out().split("\nSources:\n");
+    var urls = new HashMap<String, String>();
+    printed[1]
+        .lines()
+        .forEach(line -> urls.put(line.split(" ")[0], line.substring(line.lastIndexOf(' ') + 1)));
+    var response = Json.parse(recorded(name));
+    var written = response.get("output").items().getLast().get("content").items().getFirst();
+    assertEquals(written.get("text").text().replace("[web:", "[") + "\n", printed[0]);
+    assertEquals(
+        meant(response),
+        Pattern.compile("\\[\\d+]")
+            .matcher(printed[0])
+            .results()
+            .map(marker -> urls.get(marker.group()))
+            .toList());
+  }
+
   @Test
   void runsThatEndBadly() throws IOException {
     replay("POST", 200, "agent/agent_low_fetch_url.json");

@@ -47,6 +47,7 @@ public final class Bench {
     sections.put("start", bench -> new Alone(bench).starts());
     sections.put("size", bench -> new Alone(bench).sizes());
     sections.put("history", bench -> new Alone(bench).history());
+    sections.put("verify", bench -> new Verifying(bench).run());
     sections.put("batch", bench -> new Sheets(bench).rates());
     sections.put("rows", bench -> new Sheets(bench).sizes());
     sections.put("web", bench -> new Subscriptions(bench).web());

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
+import lib.host.AnswerJson;
 import lib.host.Json;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -66,6 +67,7 @@ class CitationsTest extends WithApi {
         Json.write(answer.get("citations").items().get(1)));
     var saved = pplx.run("history", "show", "--json").ok().json();
     assertEquals(answer.get("citations"), saved.get("citations"));
+    assertEquals(pplx.run("q").ok().out(), AnswerJson.read(saved).markdown());
   }
 
   @Test

@@ -110,6 +110,12 @@ class ThreadReportTest {
   }
 
   @Test
+  void tableOfTooManyCellsIsKeptAsText() {
+    var table = "|a".repeat(2000) + "|\n" + "|-".repeat(2000) + "|\n" + "|b\n".repeat(2000);
+    assertTrue(citing(table).html().contains("|b<br>"));
+  }
+
+  @Test
   void numberOfTwoPagesLinksToNeither() {
     var report =
         report(
