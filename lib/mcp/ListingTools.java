@@ -44,6 +44,7 @@ final class ListingTools {
 
   private static List<Choice> modelsForSearch(Backend backend) {
     return backend.models().stream()
+        .filter(Choice::usable)
         .filter(model -> backend.modeWith(null, model.id()).filter(Mode::isQuick).isPresent())
         .toList();
   }

@@ -92,7 +92,8 @@ class McpRoutingTest extends WithServer {
 
     @Override
     public List<Choice> models() {
-      return List.of(new Choice("GPT-5", "GPT-5", ""));
+      return List.of(
+          new Choice("GPT-5", "GPT-5", ""), new Choice("Opus", "Opus", "needs Max", false));
     }
 
     @Override
@@ -176,7 +177,9 @@ class McpRoutingTest extends WithServer {
     assertEquals(Set.of(Source.SOCIAL), desktop.asked.getLast().sources());
     data(server, "research", "query", "q");
     assertNull(desktop.asked.getLast().model());
-    assertHolds(Json.write(data(server, "list_models")), "desktop", "GPT-5");
+    var listed = data(server, "list_models");
+    assertHolds(Json.write(listed), "desktop", "GPT-5");
+    assertEquals(1, listed.get("models").items().size(), "the plan does not cover the other");
 
     var refused = server.call("search", "query", "q", "domains", "example.org");
     assertError(refused, "cannot honour domains.", "--primary api");
