@@ -28,8 +28,7 @@ final class ToolArguments {
   private static final int MAX_LIST_BYTES = 20_000;
 
   /** What Gemini CLI and n8n add to every call for their own purposes. */
-  private static final Set<String> ADDED_BY_CLIENTS =
-      Set.of("wait_for_previous", "toolCallId", "sessionId", "chatInput", "action");
+  private static final Set<String> ADDED_BY_CLIENTS = Set.of("wait_for_previous", "toolCallId");
 
   private final Json values;
 
