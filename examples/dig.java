@@ -1,19 +1,18 @@
 ///usr/bin/env jbang "$0" "$@" ; exit $?
 //DESCRIPTION Asks its arguments, then keeps asking in the same thread whatever the last answer left open.
 //JAVA 25+
-//JAVA_OPTIONS -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dstdout.encoding=UTF-8
-//SOURCES ../lib/script/package-info.java
+//DEPS ../lib/script/package-info.java
+//JAVA_OPTIONS -XX:TieredStopAtLevel=1 -Dstdout.encoding=UTF-8
+//JAVA_OPTIONS --enable-native-access=ALL-UNNAMED -Dsun.net.http.retryPost=false
 
 import lib.core.Answer;
-import lib.core.Failure;
 import lib.core.Text;
 import lib.script.Pplx;
 
 /** Each question comes from the answer before it, which is what {@code pplx batch} cannot do. */
 void main(String[] words) {
-  var pplx = new Pplx();
-  var question = String.join(" ", words);
-  try {
+  Pplx.run(pplx -> {
+    var question = String.join(" ", words);
     var answer = show(question, pplx.ask(question));
     for (int depth = 0; depth < 3; depth++) {
       var open = pplx.followUp(answer, "What is the most important question that this leaves open? Give only the question, or NONE.");
@@ -24,10 +23,7 @@ void main(String[] words) {
       question = question.substring(0, question.indexOf('?') + 1);
       answer = show(question, pplx.followUp(answer, question));
     }
-  } catch (Failure failure) {
-    System.err.println("error: " + failure.getMessage() + "\n" + failure.hint());
-    System.exit(failure.kind().exitCode());
-  }
+  });
 }
 
 Answer show(String question, Answer answer) {

@@ -16,10 +16,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import lib.agent.Folder.VisiblePath;
 import lib.core.Attachment;
+import lib.core.Attachments;
 import lib.core.Failure;
 import lib.core.Question;
 import lib.core.Text;
-import lib.host.Attachments;
 import lib.host.Host;
 
 /** Puts the files that a question names with {@code @} into it, under agent mode's rules. */

@@ -1,5 +1,7 @@
 package lib.core;
 
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -106,6 +108,18 @@ public record Question(
     public Builder files(List<Attachment> value) {
       files = value;
       return this;
+    }
+
+    /** Reads a file now and attaches it, after any others: an image, a document or UTF-8 text. */
+    public Builder file(Path path) {
+      List<Attachment> all = new ArrayList<>(files);
+      all.addAll(Attachments.read(List.of(path)));
+      Attachments.checkLimits(all);
+      return files(all);
+    }
+
+    public Builder file(String path) {
+      return file(Path.of(path));
     }
 
     public Builder conversation(@Nullable Conversation value) {

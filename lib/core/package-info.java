@@ -2,8 +2,10 @@
 //SOURCES Answer.java
 //SOURCES AnswerText.java
 //SOURCES Attachment.java
+//SOURCES Attachments.java
 //SOURCES Backend.java
 //SOURCES BackgroundRuns.java
+//SOURCES BoundedInput.java
 //SOURCES Check.java
 //SOURCES Choice.java
 //SOURCES Citation.java

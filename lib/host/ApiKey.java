@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import lib.core.Attachment;
+import lib.core.Attachments;
 import lib.core.Failure;
 import lib.core.Message;
 import lib.core.Options;

@@ -9,11 +9,8 @@ import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.charset.CharacterCodingException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
@@ -24,6 +21,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
+import lib.core.BoundedInput;
 import lib.core.Failure;
 
 /** Bounded reads of what users give us, and private, atomic writes of what we keep. */
@@ -84,25 +82,12 @@ public final class Disk {
 
   /** Reads a file that a user named. Any trouble is a usage error. */
   public static byte[] read(Path file, int maxBytes) {
-    try (InputStream in = Files.newInputStream(file)) {
-      return read(in, maxBytes, file.toString());
-    } catch (IOException e) {
-      throw Failure.usage("Cannot read " + file + ": " + reason(e) + ".", "Check the path.");
-    }
+    return BoundedInput.read(file, maxBytes);
   }
 
   /** Reads to the end, but refuses as soon as there is too much, even from an endless pipe. */
   public static byte[] read(InputStream in, int maxBytes, String what) {
-    try {
-      byte[] content = in.readNBytes(maxBytes + 1);
-      if (content.length > maxBytes) {
-        throw Failure.usage(what + " is over " + (maxBytes >> 20) + " MiB.", "Send less.");
-      }
-      return content;
-    } catch (IOException e) {
-      throw Failure.usage(
-          "Cannot read " + what + ": " + reason(e) + ".", "Check where it comes from.");
-    }
+    return BoundedInput.read(in, maxBytes, what);
   }
 
   /** Decodes UTF-8, without its byte order mark. */
@@ -117,13 +102,7 @@ public final class Disk {
 
   /** Why a file operation failed, without the path that Java puts in its messages. */
   public static String reason(IOException e) {
-    return switch (e) {
-      case NoSuchFileException _ -> "no such file or folder";
-      case AccessDeniedException _ -> "permission denied";
-      case java.nio.file.FileAlreadyExistsException _ -> "a file is in the way";
-      case FileSystemException other when other.getReason() != null -> other.getReason();
-      default -> String.valueOf(e.getMessage());
-    };
+    return BoundedInput.reason(e);
   }
 
   private static FileAttribute<?>[] mode(String permissions) {

@@ -4,7 +4,6 @@
 //SOURCES Address.java
 //SOURCES AnswerJson.java
 //SOURCES ApiKey.java
-//SOURCES Attachments.java
 //SOURCES ClassArchive.java
 //SOURCES Disk.java
 //SOURCES EventStream.java

@@ -6,17 +6,21 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import lib.client.Route;
 import lib.core.Failure;
+import lib.core.Question;
+import lib.host.Json;
 import lib.script.Pplx;
 import org.junit.jupiter.api.Test;
 import tests.api.Script;
 import tests.support.Child;
 import tests.support.Needs;
+import tests.support.PlainJbang;
 import tests.support.WithApi;
 import tests.web.Rig;
 import tests.web.StandInSite;
@@ -31,15 +35,6 @@ class ScriptTest extends WithApi {
     command.set(command.size() - 1, ROOT.resolve("examples/" + name).toString());
     command.addAll(List.of(arguments));
     return new Child(pplx.builder(command));
-  }
-
-  /** JBang and the libraries stay where they are; what it builds goes to the sandbox. */
-  private void lendJbang() {
-    var home = Path.of(System.getProperty("user.home"));
-    var caches = System.getenv().getOrDefault("XDG_CACHE_HOME", home.resolve(".cache").toString());
-    pplx.env.put("XDG_CACHE_HOME", caches);
-    pplx.env.put("JBANG_DIR", pplx.root.resolve("jbang").toString());
-    pplx.env.put("JAVA_HOME", System.getProperty("java.home"));
   }
 
   @Test
@@ -65,6 +60,33 @@ class ScriptTest extends WithApi {
       script.stream("jdk?", shown::append);
     }
     assertEquals("Wrong.\n\n---\n\nRight.", shown.toString());
+  }
+
+  @Test
+  void builderTakesRecencyDomainsAndFilesAsTheFlagsDo() {
+    var first = pplx.write("first.md", "\uFEFFOne note.");
+    var second = pplx.write("second.txt", "Another.");
+    pplx.run(
+            "jdk?",
+            "--recency",
+            "1w",
+            "--domain",
+            "openjdk.org",
+            "--domain",
+            "inside.java",
+            "-f",
+            "first.md",
+            "-f",
+            "second.txt")
+        .ok();
+    var byFlags = Json.write(api.sent());
+    var question = Question.builder("jdk?").recency("week").domains("openjdk.org", "inside.java");
+    try (var script = new Pplx(pplx.host(), Route.DEFAULT)) {
+      script.ask(question.file(first).file(second.toString()).build());
+    }
+    assertEquals(2, api.posts().size());
+    assertEquals(byFlags, Json.write(api.sent()));
+    assertThrows(Failure.class, () -> question.file(pplx.root.resolve("missing")));
   }
 
   @Test
@@ -100,7 +122,7 @@ class ScriptTest extends WithApi {
 
   @Test
   void templateMakesAPluginThatAsks() {
-    lendJbang();
+    PlainJbang.lendCaches(pplx);
     var init =
         List.of(
             ROOT.resolve("jbang").toString(),
@@ -115,12 +137,40 @@ class ScriptTest extends WithApi {
     pplx.start("mine", "jdk?")
         .finish()
         .ok()
-        .prints("From a plugin.[1]", "[1] https://example.org/a");
+        .prints("From a plugin.[1]", "Sources:", "https://example.org/a");
+  }
+
+  @Test
+  void exampleFillsRecords() {
+    api.next(
+        new Script(
+            "{\"releases\": [{\"version\": \"25\", \"date\": \"2025-09-16\"}]}",
+            "https://example.org/a"));
+    assertEquals("25\t2025-09-16\n", example("releases.java", "the JDK").finish().ok().out());
+    assertTrue(Json.write(api.sent()).contains("\"year\""));
+  }
+
+  @Test
+  void templateAndExamplesSetTheOptionsThatASubProjectCannotPassOn() throws IOException {
+    var needed = new ArrayList<String>();
+    for (var index : List.of("lib/api/package-info.java", "lib/script/package-info.java")) {
+      Files.readAllLines(ROOT.resolve(index)).stream()
+          .filter(line -> line.startsWith("//JAVA_OPTIONS "))
+          .forEach(line -> Stream.of(line.split(" ")).skip(1).forEach(needed::add));
+    }
+    assertFalse(needed.isEmpty());
+    try (var scripts =
+        Stream.concat(
+            Files.list(ROOT.resolve("examples")), Files.list(ROOT.resolve("templates")))) {
+      for (var script : scripts.toList()) {
+        assertTrue(needed.stream().allMatch(Files.readString(script)::contains), script::toString);
+      }
+    }
   }
 
   @Test
   void pluginGetsItsArgumentsInputAndExitCodeUnchanged() throws IOException {
-    lendJbang();
+    PlainJbang.lendCaches(pplx);
     pplx.write("words", "a file's words");
     pplx.write(
         "state/plugins/echo.java",
@@ -132,7 +182,8 @@ class ScriptTest extends WithApi {
         }
         """);
     var words =
-        List.of("@words", "--help", "it's $HOME", "%" + api.url(), "a%{" + api.url() + "}", "東京");
+        List.of(
+            "@words", "--help", "it's $HOME", "%" + api.url(), "a%{" + api.url() + "}", "東京", "");
     var command = Stream.concat(Stream.of("echo"), words.stream()).toArray(String[]::new);
     assertEquals(words + "in", pplx.startWithInput(command).input("in\n").finish().expect(7).out());
     assertEquals(List.of(), api.requests());

@@ -11,6 +11,7 @@ import lib.core.Answer;
 import lib.core.Events;
 import lib.core.Failure;
 import lib.core.Run;
+import lib.host.Invocation;
 import lib.host.Json;
 import lib.render.AnswerView;
 
@@ -79,8 +80,11 @@ final class JobReport {
       case JobStatus.Answered answered -> view.finish(answered.answer());
       case JobStatus.Running running ->
           context.print(
-              "%1$s is still going. Collect it with: pplx research get %1$s --text"
-                  .formatted(running.id()));
+              running.id()
+                  + " is still going. "
+                  + Invocation.inHint(
+                      context.host(),
+                      "Collect it with: pplx research get " + running.id() + " --text"));
     }
   }
 

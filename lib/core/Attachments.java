@@ -1,4 +1,4 @@
-package lib.host;
+package lib.core;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
@@ -16,8 +16,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import lib.core.Attachment;
-import lib.core.Failure;
 
 /** Reads the files that go with a question. */
 public final class Attachments {
@@ -64,7 +62,7 @@ public final class Attachments {
   public static List<Attachment> read(List<Path> files) {
     List<Attachment> attachments = new ArrayList<>();
     for (Path file : files) {
-      byte[] content = Disk.read(file, MAX_BYTES);
+      byte[] content = BoundedInput.read(file, MAX_BYTES);
       if (content.length == 0) {
         throw Failure.usage(file + " is empty.", "Check the path.");
       }
