@@ -45,6 +45,7 @@ public final class Bench {
     sections.put("npx", bench -> bench.peer().throughNpx());
     sections.put("http", bench -> new OverHttp(bench).run());
     sections.put("start", bench -> new Alone(bench).starts());
+    sections.put("catalog", bench -> new ThroughCatalog(bench).run());
     sections.put("size", bench -> new Alone(bench).sizes());
     sections.put("history", bench -> new Alone(bench).history());
     sections.put("verify", bench -> new Verifying(bench).run());
