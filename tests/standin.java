@@ -2,7 +2,7 @@
 //DESCRIPTION Serves the stand-in API on loopback, to try pplx with no key. Takes a port; 8787 by default.
 //JAVA 25+
 //SOURCES ../lib/host/package-info.java
-//SOURCES api/Exchange.java api/PlayedRun.java api/Rules.java api/Script.java api/Showcase.java api/StandInApi.java
+//SOURCES api/Exchange.java api/PlayedRun.java api/Rules.java api/Script.java api/Showcase.java api/StandInApi.java api/StandInPages.java
 package tests;
 
 import java.time.Duration;

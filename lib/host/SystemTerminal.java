@@ -21,7 +21,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
-import org.jline.terminal.Size;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the C library, because {@code System.console()} cannot tell the streams apart. */
