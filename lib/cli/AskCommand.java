@@ -84,7 +84,7 @@ public class AskCommand extends Action implements Online {
     report.check(host);
     Question question = questionFlags.question(host, text(host), routeFlags.model);
     Client client = client(context, Run.Origin.CLI);
-    Route route = route(context, client);
+    Route route = route(context);
     if (network.dryRun) {
       context.print(describe(context, client, question, route).stripTrailing());
       return;
@@ -139,7 +139,7 @@ public class AskCommand extends Action implements Online {
     return context.client(origin, network.options(context.host(), 0, quiet));
   }
 
-  protected Route route(Context context, Client client) {
+  protected Route route(Context context) {
     // A subscription can rightly be quiet for minutes, so the default limit is not for it.
     Duration silence = Duration.ofSeconds(wasGiven("--timeout") ? network.timeout : 0);
     Route route = routeFlags.route(context).within(silence);
@@ -150,12 +150,11 @@ public class AskCommand extends Action implements Online {
       return route.inThread(thread == null ? null : context.runId(thread));
     }
     return route.inThread(
-        client
-            .runs()
-            .last()
-            .orElseThrow(
-                () -> Failure.usage("There is no earlier answer to follow up.", "Ask without -c."))
-            .id());
+        context
+            .history()
+            .lastAnswer()
+            .orElseThrow(() ->
+                Failure.usage("There is no earlier answer to follow up.", "Ask without -c.")));
   }
 
   private void show(Context context, Client client, Question question, Route route) {

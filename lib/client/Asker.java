@@ -8,19 +8,15 @@ import lib.core.Answer;
 import lib.core.Backend;
 import lib.core.Events;
 import lib.core.Failure;
+import lib.core.Price;
 import lib.core.Question;
 import lib.core.Run;
 import lib.host.ApiKey;
-import lib.host.Host;
+import org.jspecify.annotations.Nullable;
 
 /** Does a job that asks: plans it, reserves the money, and falls back if the user chose that. */
 record Asker(
-    Host host,
-    Attempt.Shared shared,
-    Planner planner,
-    Question question,
-    Route route,
-    Events events) {
+    Attempt.Shared shared, Planner planner, Question question, Route route, Events events) {
   /** How far an attempt goes. */
   private enum Goal {
     ANSWER,
@@ -104,7 +100,7 @@ record Asker(
     Backend backend = plan.backend();
     job.follow(plan);
     // An answer that quoted the key would print it and save it.
-    Question sent = ApiKey.hide(planner.question(plan, question, route), host);
+    Question sent = ApiKey.hide(planner.question(plan, question, route), shared.host());
     Attempt.Step step =
         goal == Goal.START
             ? (heard, stop) -> Backends.withBackgroundRuns(backend).submit(sent, heard, stop)
@@ -117,19 +113,26 @@ record Asker(
             plan.mode(),
             Objects.requireNonNullElse(sent.model(), ""),
             sent.text(),
-            ApiKey.hide(plan.chosen(), host),
+            ApiKey.hide(plan.chosen(), shared.host()),
             route.carriesOver()
                 && plan.parent() != null
                 && plan.parent().request().optionsWithheld(),
             plan.parent() == null ? null : plan.parent().id(),
-            backend
-                .priceOf(sent.options())
-                .map(price -> shared.budget().reserve(price, job.stop()))
-                .orElse(null),
+            backend.priceOf(sent.options()).map(price -> reserve(price, job)).orElse(null),
             plan.notes(),
             Instant.now());
     Duration idleLimit = backend.boundsSilence() ? Duration.ZERO : route.timeout();
     Attempt attempt = new Attempt(shared, job, events, request, idleLimit);
     return (goal == Goal.RECORDED_ANSWER ? attempt.onRecord() : attempt).ask(step);
+  }
+
+  private @Nullable String reserve(Price price, Job job) {
+    String waiting = "Waiting for the cost of an earlier request, to stay within the budget";
+    Runnable onWait =
+        () -> {
+          job.report(waiting);
+          events.progress(waiting);
+        };
+    return shared.budget().reserve(price, job.stop(), onWait);
   }
 }

@@ -12,7 +12,6 @@ import lib.core.Handle;
 import lib.core.Reason;
 import lib.core.Run;
 import lib.core.StopSignal;
-import lib.core.Ticker;
 import lib.host.Host;
 import lib.host.Invocation;
 import lib.store.Runs;
@@ -22,14 +21,14 @@ import org.jspecify.annotations.Nullable;
 
 /** One backend's go at a job: saves the run as it starts and as it ends, and settles its cost. */
 final class Attempt implements Events {
-  /** What every attempt of one client works shared. */
+  /** What all the attempts of one client share. */
   record Shared(
       Backends backends,
       Runs runs,
       Budget budget,
       Run.Origin origin,
       Settings settings,
-      Ticker ticker) {
+      Host host) {
     boolean keepsText() {
       return settings.isOn(Setting.HISTORY, true);
     }
@@ -57,7 +56,7 @@ final class Attempt implements Events {
     this.events = events;
     this.request = request;
     keepsText = shared.keepsText();
-    idle = new IdleTimeout(shared.ticker(), idleLimit, job.stop());
+    idle = new IdleTimeout(shared.host().ticker(), idleLimit, job.stop());
   }
 
   /** For a run whose file is damaged, and must not be overwritten. */
@@ -92,9 +91,11 @@ final class Attempt implements Events {
     }
     boolean isNews = known != null && known.state() != Run.State.COMPLETED;
     try {
-      return take(collecting)
-          .map(this::completed)
-          .map(answer -> isNews ? followable(answer) : answer);
+      Optional<Answer> answer = take(collecting);
+      if (answer.isEmpty()) {
+        stillRunning();
+      }
+      return answer.map(this::completed).map(whole -> isNews ? followable(whole) : whole);
     } catch (Failure failure) {
       throw notCollected(failure);
     }
@@ -151,6 +152,9 @@ final class Attempt implements Events {
       // Another account's key gets the same reply, so a later look tries again.
       return failed(failure.spent(null));
     }
+    if (failure.fate() == Failure.Fate.RUNNING) {
+      stillRunning();
+    }
     if (failure.fate() != Failure.Fate.UNSPENT) {
       return failed(failure);
     }
@@ -161,11 +165,18 @@ final class Attempt implements Events {
     String repair =
         failure.kind() == Failure.Kind.NETWORK
             ? ""
-            : " " + Invocation.inHint(Host.system(), failure.hint());
+            : " " + Invocation.inHint(shared.host(), failure.hint());
     return failed(
         failure
             .withText((failure.getMessage() + repair).strip(), "")
             .withFate(Failure.Fate.RUNNING));
+  }
+
+  /** A run that was taken for failed, as under another account's key, turns out to go on. */
+  private void stillRunning() {
+    if (run != null && run.state() == Run.State.FAILED) {
+      save(Run.running(run.id(), run.handle(), request));
+    }
   }
 
   private Failure failed(Failure failure) {
@@ -189,8 +200,9 @@ final class Attempt implements Events {
     run = now;
     job.update(now);
     try {
-      if (saves && (first || now.answer() != null || !isOvertaken(now))) {
-        shared.runs().save(keepsText ? now : now.withoutText());
+      Run stored = keepsText ? now : now.withoutText();
+      if (saves && (first || stored.answer() != null || changesSaved(stored))) {
+        shared.runs().save(stored);
       }
     } catch (Failure | OutOfMemoryError thrown) {
       Failure failure = Failure.of(thrown);
@@ -202,15 +214,19 @@ final class Attempt implements Events {
     }
   }
 
-  /** Whether the saved run is further on than this, as when another process has collected it. */
-  private boolean isOvertaken(Run now) {
-    return shared
-        .runs()
-        .findIntact(now.id())
-        .filter(saved ->
-            saved.answer() != null
-                || (saved.state() == Run.State.COMPLETED && now.state() == Run.State.RUNNING))
-        .isPresent();
+  /**
+   * Whether a run with no answer should replace its file, which another process may have written
+   * meanwhile. Writing the same end again would move an old run to the top of the history.
+   */
+  private boolean changesSaved(Run now) {
+    Run saved = shared.runs().findIntact(now.id()).orElse(null);
+    return saved == null
+        || switch (saved.state()) {
+          case RUNNING -> true;
+          case COMPLETED -> saved.answer() == null && now.state() == Run.State.FAILED;
+          case FAILED -> now.state() != Run.State.FAILED;
+          case CANCELLED -> now.state() == Run.State.COMPLETED;
+        };
   }
 
   @Override
@@ -228,7 +244,10 @@ final class Attempt implements Events {
     boolean first = run == null;
     // A backend that has to ask again names another handle, and the run keeps its id.
     Run now = run == null ? job.begin(handle, request) : Run.running(run.id(), handle, request);
-    save(now);
+    // Looking at a run that has ended names it too, and must not start it again.
+    if (run == null || run.state() == Run.State.RUNNING) {
+      save(now);
+    }
     idle.reset();
     events.started(handle);
     if (first) {

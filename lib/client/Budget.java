@@ -22,7 +22,7 @@ final class Budget {
   private final Settings settings;
   private final Run.Origin origin;
   private final Charges ownCharges = new Charges();
-  private @Nullable Double ownLimit;
+  private volatile @Nullable Double ownLimit;
 
   Budget(Ledger ledger, Settings settings, Run.Origin origin) {
     this.ledger = ledger;
@@ -34,31 +34,32 @@ final class Budget {
     ledger.warmUp();
   }
 
-  synchronized void limitTo(double usd) {
+  void limitTo(double usd) {
     ownLimit = usd;
   }
 
   /**
    * Waits, if need be, for the cost of a request like this one, and then books the estimate.
    *
+   * @param onWait runs once, if it has to wait
    * @return the charge's name, or null when there is nothing to settle
    */
-  synchronized @Nullable String reserve(Price price, StopSignal stop) {
+  @Nullable String reserve(Price price, StopSignal stop, Runnable onWait) {
     Double dailyLimit = dailyLimit();
     try {
-      while (true) {
-        stop.check();
-        Optional<String> charge =
-            fitsOwnLimit(price) ? ledger.reserve(price, dailyLimit) : Optional.empty();
-        if (charge.isPresent()) {
-          if (ownLimit != null) {
-            ownCharges.reserve(
-                charge.get(), price.kind(), ownCharges.estimateUsd(price), () -> true);
-          }
-          return charge.get();
-        }
-        wait(LOOK_AGAIN_MILLIS);
+      stop.check();
+      Optional<String> charge = book(price, dailyLimit);
+      if (charge.isEmpty()) {
+        onWait.run();
       }
+      synchronized (this) {
+        while (charge.isEmpty()) {
+          wait(LOOK_AGAIN_MILLIS);
+          stop.check();
+          charge = book(price, dailyLimit);
+        }
+      }
+      return charge.get();
     } catch (Failure failure) {
       // A budget that cannot be counted cannot be kept. Without one, a full disk stops no answer.
       if (dailyLimit != null || ownLimit != null || stop.requested()) {
@@ -98,9 +99,20 @@ final class Budget {
     settle(charge, failure.fate() == Failure.Fate.UNSPENT ? Double.valueOf(0) : failure.costUsd());
   }
 
+  /** Empty if the request must wait. */
+  private synchronized Optional<String> book(Price price, @Nullable Double dailyLimit) {
+    Optional<String> charge =
+        fitsOwnLimit(price) ? ledger.reserve(price, dailyLimit) : Optional.empty();
+    if (charge.isPresent() && ownLimit != null) {
+      ownCharges.reserve(charge.get(), price.kind(), ownCharges.estimateUsd(price), () -> true);
+    }
+    return charge;
+  }
+
   private boolean fitsOwnLimit(Price price) {
-    return ownLimit == null
-        || ownCharges.admits(price, ownLimit, "this command's budget", "Raise the budget.");
+    Double limit = ownLimit;
+    return limit == null
+        || ownCharges.admits(price, limit, "this command's budget", "Raise the budget.");
   }
 
   private @Nullable Double dailyLimit() {

@@ -36,7 +36,6 @@ import org.jspecify.annotations.Nullable;
  * them.
  */
 public final class Client {
-  private final Host host;
   private final @Nullable ApiBackend api;
   private final Attempt.Shared shared;
   private final Planner planner;
@@ -45,7 +44,6 @@ public final class Client {
 
   private Client(
       Host host, Run.Origin origin, List<Backend> subscriptions, @Nullable ApiBackend api) {
-    this.host = host;
     this.api = api;
     Runs runs = new Runs(host.home());
     Settings settings = new Settings(host.home());
@@ -55,7 +53,7 @@ public final class Client {
     }
     Backends backends = new Backends(all, settings);
     Budget budget = new Budget(new Ledger(host.home()), settings, origin);
-    shared = new Attempt.Shared(backends, runs, budget, origin, settings, host.ticker());
+    shared = new Attempt.Shared(backends, runs, budget, origin, settings, host);
     planner = new Planner(backends, runs, settings);
   }
 
@@ -197,19 +195,19 @@ public final class Client {
 
   /** Makes a request that starts no run, within the budget. */
   private <T> T paid(Price price, StopSignal stop, Supplier<T> request, ToDoubleFunction<T> cost) {
-    String charge = shared.budget().reserve(price, stop);
+    String charge = shared.budget().reserve(price, stop, () -> {});
     try {
       T result = request.get();
       shared.budget().settle(charge, cost.applyAsDouble(result));
       return result;
-    } catch (Failure failure) {
-      shared.budget().settle(charge, failure);
-      throw failure;
+    } catch (RuntimeException thrown) {
+      shared.budget().settle(charge, Failure.of(thrown));
+      throw thrown;
     }
   }
 
   private Asker asker(Question question, Route route, Events events) {
-    return new Asker(host, shared, planner, question, route, events);
+    return new Asker(shared, planner, question, route, events);
   }
 
   private Job start(@Nullable String id, Function<Job, Optional<Answer>> work) {

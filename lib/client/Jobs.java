@@ -1,7 +1,7 @@
 package lib.client;
 
 import java.nio.file.Path;
-import java.time.Instant;
+import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +26,7 @@ public final class Jobs {
   private record Asked(Question question, Route route) {}
 
   private final Client client;
+  private final InstantSource clock;
   private final UndeliveredRuns onDisk;
   private final Map<String, Job> byId = new LinkedHashMap<>();
   private final Map<Asked, Job> undelivered = new LinkedHashMap<>();
@@ -34,7 +35,13 @@ public final class Jobs {
   private final Map<Job, Asked> quick = new WeakHashMap<>();
 
   public Jobs(Client client, Path home) {
+    this(client, home, InstantSource.system());
+  }
+
+  /** The wall clock tells an answer's age, since a steady one stops while the machine sleeps. */
+  public Jobs(Client client, Path home, InstantSource clock) {
     this.client = client;
+    this.clock = clock;
     onDisk = new UndeliveredRuns(client, home);
   }
 
@@ -42,11 +49,14 @@ public final class Jobs {
   public synchronized Job ask(Question question, Route route) {
     Asked asked = new Asked(question, route);
     Job job = undelivered.isEmpty() ? null : undelivered.get(asked);
-    if (job != null && isAdrift(job)) {
-      return collect(job.id());
-    }
-    if (job != null && job.failure().isEmpty() && !isStale(job)) {
-      return job;
+    if (job != null && !isStale(job)) {
+      // In this order, since the job may fail between the two tests.
+      if (job.failure().isEmpty()) {
+        return job;
+      }
+      if (isAdrift(job)) {
+        return collect(job.id());
+      }
     }
     if (isQuick(question, route)) {
       job = client.ask(question, route, Events.NONE);
@@ -148,11 +158,12 @@ public final class Jobs {
     return job.failure().isPresent() && job.run().filter(Run::mayYieldAnswer).isPresent();
   }
 
-  private static boolean isStale(Job job) {
+  /** Whether its answer is too old to pass for a new one. Lost research is too costly to drop. */
+  private boolean isStale(Job job) {
     return job.hasEnded()
         && job.run()
-            .map(Run::endedAt)
-            .filter(end -> end.plus(UndeliveredRuns.FRESH).isBefore(Instant.now()))
+            .map(run -> run.mode().isQuick() ? run.createdAt() : run.endedAt())
+            .filter(time -> time.plus(UndeliveredRuns.FRESH).isBefore(clock.instant()))
             .isPresent();
   }
 

@@ -128,13 +128,18 @@ public record Json(@Nullable Object value) {
     }
   }
 
-  /** The first string under each of these names, at any depth. Reads no further than it must. */
+  /**
+   * The first string under each of these names, in an object or in what it holds under one of the
+   * names. Reads no further than it must.
+   */
   public static Map<String, String> firstTexts(InputStream in, Set<String> names) {
     Map<String, String> found = new LinkedHashMap<>();
     try (JsonParser parser = FACTORY.createParser(ObjectReadContext.empty(), in)) {
       while (found.size() < names.size() && parser.nextToken() != null) {
         String name = parser.currentName();
-        if (parser.hasToken(JsonToken.VALUE_STRING) && name != null && names.contains(name)) {
+        if (name != null && !names.contains(name)) {
+          parser.skipChildren();
+        } else if (name != null && parser.hasToken(JsonToken.VALUE_STRING)) {
           found.putIfAbsent(name, parser.getString());
         }
       }

@@ -1,5 +1,6 @@
 package lib.store;
 
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,17 +15,25 @@ import org.jspecify.annotations.Nullable;
  * The charges against one budget, and the rule for admitting another. Not thread-safe.
  *
  * <p>A list price is believed until a request of its kind has cost more. For any other request the
- * estimate is the most that its kind has cost, and until there is such a cost they go one at a
- * time. So many requests at once overspend a budget by no more than one of them.
+ * estimate is the most that its kind has cost. Those with no such cost yet go one at a time, and so
+ * do those that may not fit. So many requests at once overspend a budget by about one of them.
  */
 public final class Charges {
   private record Charge(String kind, long micros, boolean settled) {}
 
   private record InFlight(String kind, BooleanSupplier isAwaited) {}
 
+  /** What the settled requests of one kind have cost. */
+  private record Costs(long highestMicros, int count) {
+    static final Costs NONE = new Costs(0, 0);
+  }
+
+  /** Requests in flight for each one that has told its cost, since one may have been untypical. */
+  private static final int IN_FLIGHT_PER_COST = 2;
+
   private final Map<String, Charge> all = new HashMap<>();
   private final Map<String, InFlight> inFlight = new HashMap<>();
-  private final Map<String, Long> highestByKind = new HashMap<>();
+  private final Map<String, Costs> costsByKind = new HashMap<>();
   private long totalMicros;
 
   /**
@@ -40,7 +49,11 @@ public final class Charges {
   public void settle(String name, double usd) {
     String kind = all.containsKey(name) ? all.get(name).kind() : "";
     put(name, new Charge(kind, micros(usd), true));
-    highestByKind.merge(kind, micros(usd), Math::max);
+    if (micros(usd) > 0) {
+      Costs before = costs(kind);
+      costsByKind.put(
+          kind, new Costs(Math.max(before.highestMicros(), micros(usd)), before.count() + 1));
+    }
     inFlight.remove(name);
   }
 
@@ -54,11 +67,11 @@ public final class Charges {
   }
 
   public double estimateUsd(Price price) {
-    return Math.max(price.usd(), highest(price) / 1e6);
+    return Math.max(price.usd(), costs(price.kind()).highestMicros() / 1e6);
   }
 
   boolean isPredictable(Price price) {
-    return price.listed() && highest(price) <= micros(price.usd());
+    return price.listed() && costs(price.kind()).highestMicros() <= micros(price.usd());
   }
 
   /**
@@ -69,8 +82,8 @@ public final class Charges {
    */
   public boolean admits(Price price, double budget, String budgetName, String hint) {
     long room = micros(budget) - totalMicros;
-    if (!isPredictable(price) && isAnyInFlight(price.kind())) {
-      return highest(price) > 0 && micros(estimateUsd(price)) <= room;
+    if (!isPredictable(price) && mustWait(price, room)) {
+      return false;
     }
     if (micros(price.usd()) > room) {
       throw Failure.setup(
@@ -93,13 +106,23 @@ public final class Charges {
     return new Ledger.Day(date, paid.size(), totalMicros / 1e6, estimated / 1e6);
   }
 
-  private boolean isAnyInFlight(String kind) {
-    return inFlight.values().stream()
-        .anyMatch(one -> one.kind().equals(kind) && one.isAwaited().getAsBoolean());
+  private boolean mustWait(Price price, long room) {
+    List<String> going =
+        inFlight.values().stream()
+            .filter(one -> one.isAwaited().getAsBoolean())
+            .map(InFlight::kind)
+            .toList();
+    int alike = Collections.frequency(going, price.kind());
+    int known = costs(price.kind()).count();
+    if (known == 0 || micros(estimateUsd(price)) > room) {
+      // It may overspend, so it waits for any other request that may.
+      return alike > 0 || going.stream().anyMatch(kind -> costs(kind).count() == 0);
+    }
+    return !price.listed() && alike >= known * IN_FLIGHT_PER_COST;
   }
 
-  private long highest(Price price) {
-    return highestByKind.getOrDefault(price.kind(), 0L);
+  private Costs costs(String kind) {
+    return costsByKind.getOrDefault(kind, Costs.NONE);
   }
 
   private void put(String name, Charge charge) {

@@ -2,12 +2,16 @@ package lib.store;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 import lib.core.Failure;
+import lib.core.Names;
 import lib.core.Run;
 
 /** Finds saved runs as people look for them: the latest, by words, or by the start of an id. */
@@ -19,6 +23,10 @@ public final class History {
   private static final String BATCH_PREFIX = "batch_";
 
   private static final int SEARCHED_AT_ONCE = 256;
+  private static final Set<String> ORIGIN = Set.of("origin");
+  private static final Set<String> ORIGIN_AND_TEXT = Set.of("origin", "question", "answer");
+  private static final Set<Run.Origin> PEOPLE =
+      Stream.of(Run.Origin.values()).filter(Run.Origin::isPerson).collect(Collectors.toSet());
 
   private final Runs runs;
   private final Consumer<Failure> onDamage;
@@ -63,43 +71,35 @@ public final class History {
 
   /** The latest first, from these origins, and holding all these lower-case words. */
   public Stream<Run> find(Set<Run.Origin> origins, List<String> words) {
-    Stream<String> ids =
-        runs
-            .latestFirst(id -> origins.contains(Run.Origin.BATCH) || !id.startsWith(BATCH_PREFIX))
-            .stream();
-    if (!words.isEmpty()) {
-      ids =
-          ids.gather(Gatherers.windowFixed(SEARCHED_AT_ONCE))
-              .flatMap(
-                  some -> some.parallelStream().filter(id -> holds(id, words)).toList().stream());
-    }
-    return ids.flatMap(id -> runs.find(id, onDamage).stream())
-        .filter(run -> origins.contains(run.origin()));
+    return matching(latestFirst(origins).stream(), origins, words);
   }
 
   public boolean hasBatchRows() {
     return runs.ids().stream().anyMatch(id -> id.startsWith(BATCH_PREFIX));
   }
 
-  private boolean holds(String id, List<String> words) {
+  /** The id of the answer that {@code -c} follows up. */
+  public Optional<String> lastAnswer() {
     try {
-      String text = runs.textOf(id).toLowerCase(Locale.ROOT);
-      return words.stream().allMatch(text::contains);
+      return runs.lastId().filter(runs::has);
     } catch (Failure damage) {
-      onDamage.accept(damage);
-      return false;
+      // The record is not synced, so a power cut can empty it. The runs tell the same.
+      onDamage.accept(
+          damage.withText(damage.getMessage() + " Your latest saved answer is used.", ""));
+      return find(PEOPLE, List.of())
+          .filter(run -> run.state() == Run.State.COMPLETED)
+          .map(Run::id)
+          .findFirst();
     }
   }
 
-  /** The last answer, unless a later question is still waiting for its own. */
+  /** The last answer, unless a later question has got none, whether it still waits or failed. */
   private String last() {
-    Optional<String> answered = runs.lastId().filter(runs::has);
-    return runs.latestFirst(id -> !id.startsWith(BATCH_PREFIX)).stream()
-        .takeWhile(id -> !answered.equals(Optional.of(id)))
-        .flatMap(id -> runs.findIntact(id).stream())
-        .filter(run ->
-            run.origin().isPerson()
-                && (answered.isEmpty() ? run.mayYieldAnswer() : run.state() == Run.State.RUNNING))
+    Optional<String> answered = lastAnswer();
+    Stream<String> later =
+        latestFirst(PEOPLE).stream().takeWhile(id -> !answered.equals(Optional.of(id)));
+    return matching(later, PEOPLE, List.of())
+        .filter(run -> answered.isEmpty() || run.state() != Run.State.COMPLETED)
         .map(Run::id)
         .findFirst()
         .or(() -> answered)
@@ -107,5 +107,34 @@ public final class History {
             Failure.usage(
                 "You have no saved answer yet.",
                 "Ask something, or give an id from pplx history."));
+  }
+
+  private List<String> latestFirst(Set<Run.Origin> origins) {
+    return runs.latestFirst(
+        id -> origins.contains(Run.Origin.BATCH) || !id.startsWith(BATCH_PREFIX));
+  }
+
+  /** Reads a run whole only if the start of its file says that it is wanted. */
+  private Stream<Run> matching(Stream<String> ids, Set<Run.Origin> origins, List<String> words) {
+    Set<String> names = origins.stream().map(Names::of).collect(Collectors.toSet());
+    Predicate<String> wanted = id -> mayMatch(id, names, words);
+    Stream<String> found =
+        words.isEmpty()
+            ? ids.filter(wanted)
+            : ids.gather(Gatherers.windowFixed(SEARCHED_AT_ONCE))
+                .flatMap(some -> some.parallelStream().filter(wanted).toList().stream());
+    return found.flatMap(id -> runs.find(id, onDamage).stream());
+  }
+
+  /** True for a damaged file too, so that reading it whole reports what is wrong. */
+  private boolean mayMatch(String id, Set<String> origins, List<String> words) {
+    Map<String, String> texts = runs.peek(id, words.isEmpty() ? ORIGIN : ORIGIN_AND_TEXT);
+    if (!texts.containsKey("origin")) {
+      return true;
+    }
+    String text =
+        (texts.getOrDefault("question", "") + "\n" + texts.getOrDefault("answer", ""))
+            .toLowerCase(Locale.ROOT);
+    return origins.contains(texts.get("origin")) && words.stream().allMatch(text::contains);
   }
 }

@@ -114,10 +114,7 @@ public final class Runs {
     }
   }
 
-  public Optional<Run> last() {
-    return lastId().flatMap(this::find);
-  }
-
+  /** The run that was last marked, which may have been deleted since. */
   Optional<String> lastId() {
     return Optional.ofNullable(Stored.read(lastFile).get("id").textOrNull());
   }
@@ -152,15 +149,15 @@ public final class Runs {
         .toList();
   }
 
-  /** The question and the answer, without reading the sources, which are most of a file. */
-  String textOf(String id) {
-    Path file = folder.resolve(id + ENDING);
-    try (InputStream in = new FileInputStream(file.toFile())) {
-      Map<String, String> texts = Json.firstTexts(in, Set.of("question", "answer"));
-      return String.join("\n", texts.values());
+  /**
+   * Some of a run's texts by their keys, without reading its sources, which are most of the file.
+   * Empty if the file cannot be read.
+   */
+  Map<String, String> peek(String id, Set<String> keys) {
+    try (InputStream in = new FileInputStream(new File(folder.toFile(), id + ENDING))) {
+      return Json.firstTexts(in, keys);
     } catch (IOException | Json.Malformed e) {
-      // Reading it whole says what is wrong with it, unless it has just been deleted.
-      return read(file).map(Run::question).orElse("");
+      return Map.of();
     }
   }
 

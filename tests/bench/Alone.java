@@ -86,7 +86,10 @@ final class Alone {
       var homes = Map.of("empty", bench.sandbox(api), "full", bench.sandbox(api));
       var full = homes.get("full");
       var id = full.run("--json", "q").ok().json().get("id").text();
-      var saved = Files.readString(full.home().resolve("runs/" + id + ".json"));
+      // A run keeps its sources' snippets, which reach 4 KB each and are most of its file.
+      var saved =
+          Files.readString(full.home().resolve("runs/" + id + ".json"))
+              .replaceAll("(\"snippet\":\")[^\"]*", "$1" + "Words of a snippet. ".repeat(200));
       for (int i = 0; i < RUNS; i++) {
         Files.writeString(
             full.home().resolve("runs/resp_" + i + ".json"),
@@ -104,6 +107,6 @@ final class Alone {
     table.row("A question with 20,000 saved runs", "full ask", "with none", "empty ask");
     table.row("`-c` with 20,000", "full follow", "with none", "empty follow");
     table.row("`history` with 20,000", "list");
-    table.row("`history search` through 20,000", "find");
+    table.row("`history search` through 20,000 of 43 KB each", "find");
   }
 }

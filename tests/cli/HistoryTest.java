@@ -18,6 +18,8 @@ import lib.core.Events;
 import lib.core.Question;
 import lib.core.Run;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tests.api.Script;
 import tests.support.WithApi;
 
@@ -52,13 +54,53 @@ class HistoryTest extends WithApi {
 
   @Test
   void lastIsALaterRunThatStillWaitsForItsAnswer() throws IOException {
-    var answered = pplx.home().resolve("runs/" + ask("first") + ".json");
-    Files.setLastModifiedTime(answered, FileTime.from(Instant.now().minusSeconds(5)));
+    age(ask("first"), 5);
     api.next(Script.standard().held());
     var id = pplx.run("research", "submit", "deep").result().get("job_id").text();
     assertEquals(id, pplx.run("research", "get", "last").ok().result().get("job_id").text());
     pplx.run("research", "cancel", id.substring(5, 13)).ok();
     assertEquals(List.of(id), api.cancelled());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"cancelled", "failed"})
+  void lastStaysWithARunThatEndedBadlyAndLookingAtItChangesNothing(String end) throws IOException {
+    var answered = ask("first");
+    age(answered, 10);
+    var run = api.next(Script.standard().held().with(script -> script.ending.put("status", end)));
+    var id = pplx.run("research", "submit", "deep").result().get("job_id").text();
+    if (end.equals("cancelled")) {
+      pplx.run("research", "cancel", "last").ok();
+    }
+    run.release();
+    for (int look = 0; look < 2; look++) {
+      var result = pplx.run("research", "get", "last", "--wait").expect(1).result();
+      assertEquals(id, result.get("job_id").text());
+    }
+    pplx.run("history").ok().prints("(" + end + ") deep");
+
+    age(id, 5);
+    var later = ask("later");
+    age(later, 2);
+    pplx.run("history", "show", id).expect(1);
+    pplx.run("history", "rm", "last").ok().prints(later);
+    pplx.run("history", "rm", "last").ok().prints(id);
+    assertEquals(Set.of(answered), listed("history"));
+  }
+
+  private void age(String id, int seconds) throws IOException {
+    Files.setLastModifiedTime(
+        pplx.home().resolve("runs/" + id + ".json"),
+        FileTime.from(Instant.now().minusSeconds(seconds)));
+  }
+
+  @Test
+  void searchIsNotMisledByWhatABackendKeepsInItsHandle() throws IOException {
+    var id = ask("about Rome");
+    var file = pplx.home().resolve("runs/" + id + ".json");
+    var data = "\"data\":{\"question\":\"x\",\"origin\":\"x\",";
+    Files.writeString(file, Files.readString(file).replace("\"data\":{", data));
+    assertEquals(Set.of(id), listed("history search rome --origin cli"));
   }
 
   @Test

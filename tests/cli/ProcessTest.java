@@ -116,7 +116,8 @@ class ProcessTest extends WithApi {
   void closedPipeIsQuietAndTheAnswerIsSaved() {
     api.next(new Script("line\n\n".repeat(50_000)).with(script -> script.deltaChars = 5000));
     assertEquals("line\n", shell("", "| head -1", "q").ok().out());
-    assertEquals(300_000, new Runs(pplx.home()).last().orElseThrow().answer().text().length());
+    assertEquals(
+        300_000, pplx.run("history", "show", "--json").ok().json().get("answer").text().length());
   }
 
   @Test

@@ -144,6 +144,17 @@ class FollowUpTest extends WithApi {
   }
 
   @Test
+  void emptyRecordOfTheLastAnswerDoesNotStopTheThreadEither() {
+    var own = ask("mine");
+    var server = Client.open(pplx.host(), Run.Origin.MCP, List.of(), ApiOptions.DEFAULT);
+    server.ask(Question.of("a model's"), Route.DEFAULT, Events.NONE).await();
+    pplx.write("state/last.json", "");
+    pplx.run("history", "show").ok().prints("> mine");
+    pplx.run("-c", "more").ok().says("last.json");
+    assertEquals(own, api.sent().get("previous_response_id").text());
+  }
+
+  @Test
   void questionsThatDifferInAnyPartHaveDifferentDigests() {
     var day = LocalDate.of(2026, 1, 1);
     List<UnaryOperator<Question.Builder>> changes =

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,6 +35,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tests.api.Script;
 import tests.support.Await;
@@ -169,6 +171,34 @@ class RunLifeTest extends WithApi {
     assertEquals(1, api.posts().size());
   }
 
+  @Test
+  void runThatWasUnknownIsRunningAgainOnceItIsSeen() {
+    api.next(Script.standard().held());
+    var id = submit("deep");
+    api.fail("GET", 1, exchange -> exchange.error(404, "not_found", "resource not found"));
+    pplx.run("research", "get", id).expect(1);
+    pplx.run("research", "get", id).ok();
+    pplx.run("history", "clear", "--yes").ok().prints("kept 1");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"SEARCH,59,1", "SEARCH,61,2", "RESEARCH,600,1"})
+  void lostSearchIsJoinedForAnHourAndLostResearchForGood(Mode mode, int minutes, int paid)
+      throws IOException {
+    var run = api.next(Script.standard().held());
+    var server = new Server();
+    var question = Question.builder("the weather now").mode(mode).build();
+    var lost = server.jobs.ask(question, Route.DEFAULT);
+    server.started(lost);
+    network.cut();
+    server.failure(lost);
+    network.restore();
+    run.release();
+    server.later = Duration.ofMinutes(minutes);
+    server.jobs.ask(question, Route.DEFAULT).await();
+    assertEquals(paid, api.posts().size());
+  }
+
   @ParameterizedTest
   @ValueSource(longs = {1, 2, 3, 4, 5, 6})
   void anySequenceOfTroublePaysOnceAndLosesNoAnswer(long seed) throws IOException {
@@ -231,7 +261,8 @@ class RunLifeTest extends WithApi {
   /** What an MCP server does with its jobs, without the protocol. */
   private final class Server {
     final Client client = Client.open(pplx.host(), Run.Origin.MCP, List.of(), ApiOptions.DEFAULT);
-    final Jobs jobs = new Jobs(client, pplx.home());
+    Duration later = Duration.ZERO;
+    final Jobs jobs = new Jobs(client, pplx.home(), () -> Instant.now().plus(later));
 
     Job ask(String text) {
       return jobs.ask(Question.builder(text).mode(Mode.RESEARCH).build(), Route.DEFAULT);

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import lib.api.ApiOptions;
 import lib.client.Client;
 import lib.client.Route;
@@ -43,9 +44,17 @@ class SpendingTest extends WithApi {
 
   /** Asks 120 times at once, and returns how many were answered. */
   private long flood(List<Client> clients) {
+    return flood(clients, List.of(NAMED));
+  }
+
+  private long flood(List<Client> clients, List<Question> questions) {
+    int before = api.posts().size();
     var jobs =
         IntStream.range(0, 120)
-            .mapToObj(i -> clients.get(i % clients.size()).ask(NAMED, Route.DEFAULT, Events.NONE))
+            .mapToObj(i ->
+                clients
+                    .get(i % clients.size())
+                    .ask(questions.get(i % questions.size()), Route.DEFAULT, Events.NONE))
             .toList();
     long answered = 0;
     for (var job : jobs) {
@@ -56,7 +65,7 @@ class SpendingTest extends WithApi {
         assertEquals(Reason.OVER_BUDGET, failure.reason(), failure::getMessage);
       }
     }
-    assertEquals(answered, api.posts().size());
+    assertEquals(answered, api.posts().size() - before);
     return answered;
   }
 
@@ -69,7 +78,38 @@ class SpendingTest extends WithApi {
   }
 
   @Test
-  void soItDoesForACommandsOwnBudget() {
+  void severalModelsOfUnknownPriceStayWithinOneRequestTogether() {
+    eachCosts(3);
+    var questions =
+        Stream.of("openai/gpt-6-luna", "openai/gpt-6.1-terra", "perplexity/sonar", NAMED.model())
+            .map(model -> Question.builder("q").model(model).build())
+            .toList();
+    assertEquals(2, flood(List.of(client(Run.Origin.MCP)), questions));
+  }
+
+  @Test
+  void oneCheapAnswerDoesNotLetAFloodOfExpensiveOnesThrough() {
+    var client = client(Run.Origin.MCP);
+    client.ask(NAMED, Route.DEFAULT, Events.NONE).await();
+    eachCosts(0.30);
+    assertEquals(17, flood(List.of(client)));
+  }
+
+  @Test
+  void requestThatWaitsForAnEarlierCostSaysSo() {
+    var run = api.next(Script.standard().held());
+    var client = client(Run.Origin.MCP);
+    var first = client.ask(NAMED, Route.DEFAULT, Events.NONE);
+    Await.until("it has begun", () -> first.run().isPresent());
+    var second = client.ask(NAMED, Route.DEFAULT, Events.NONE);
+    Await.until("it says why it waits", () -> second.activity().contains("budget"));
+    assertEquals(1, api.posts().size());
+    run.release();
+    second.await();
+  }
+
+  @Test
+  void commandsOwnBudgetHoldsForAModelOfUnknownPrice() {
     eachCosts(0.30);
     var client = client(Run.Origin.BATCH);
     client.limitSpendingTo(1);

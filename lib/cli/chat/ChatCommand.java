@@ -88,7 +88,7 @@ public class ChatCommand extends AskCommand {
         new Chat.Start(
             questionFlags.options(context.host(), routeFlags.model),
             questionFlags.files(context.host()),
-            route(context, client),
+            route(context),
             agent,
             quiet ? AnswerView.Format.QUIET : AnswerView.Format.FULL,
             job -> context.await(job, true),
