@@ -13,11 +13,10 @@ public final class Input {
   private Input() {}
 
   /**
-   * All of stdin, trimmed. Nothing there is an error, since what should have made it probably
-   * failed.
+   * All of stdin. An empty one is an error, since the command that was to fill it probably failed.
    */
   public static String stdin(Host host) {
-    String text = text(host.in(), "Standard input").strip();
+    String text = text(host.in(), "Standard input");
     if (text.isEmpty()) {
       throw Failure.usage(
           "There is no question: standard input is empty.", "Ask one: pplx \"what is MCP?\"");

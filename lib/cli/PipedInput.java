@@ -29,29 +29,18 @@ final class PipedInput {
     }
     boolean watched = host.terminal().isAttached(Terminal.Stream.ERR);
     BufferedInputStream in = new BufferedInputStream(host.in());
-    Future<Integer> firstByte =
-        Threads.start(() -> {
-          in.mark(1);
-          int first = in.read();
-          in.reset();
-          return first;
-        });
-    if (!Threads.endsWithin(firstByte, watched ? UNREMARKABLE_WAIT : UNATTENDED_SILENCE)) {
-      if (!watched) {
-        Messages.note(
-            host,
-            "Standard input was silent for 3 s, so the question goes without it. A - among its"
-                + " words waits for input, and </dev/null skips the wait.");
-        return "";
-      }
-      Messages.aside(host, "Waiting for standard input. " + TO_SEND_NONE);
-    }
-    // A descriptor that cannot be read, such as the one that nohup leaves, holds no input.
-    var _ = Threads.endsWithin(firstByte, Duration.ofDays(365));
-    if (firstByte.state() != Future.State.SUCCESS) {
+    if (!watched && staysSilent(in)) {
+      Messages.note(
+          host,
+          "Standard input was silent for 3 s, so the question goes without it. A - among its"
+              + " words waits for input, and </dev/null skips the wait.");
       return "";
     }
-    String text = text(in);
+    Future<String> reading = Threads.start(() -> text(in));
+    if (!Threads.endsWithin(reading, watched ? UNREMARKABLE_WAIT : UNATTENDED_SILENCE)) {
+      Messages.aside(host, "Waiting for standard input to end. " + TO_SEND_NONE);
+    }
+    String text = Threads.await(reading);
     if (!text.isEmpty()) {
       long lines = text.lines().count();
       Messages.aside(
@@ -65,6 +54,17 @@ final class PipedInput {
       Messages.note(host, "Standard input is empty, so the question goes without it.");
     }
     return text;
+  }
+
+  private static boolean staysSilent(BufferedInputStream in) {
+    Future<Integer> firstByte =
+        Threads.start(() -> {
+          in.mark(1);
+          int first = in.read();
+          in.reset();
+          return first;
+        });
+    return !Threads.endsWithin(firstByte, UNATTENDED_SILENCE);
   }
 
   private static String text(InputStream in) {

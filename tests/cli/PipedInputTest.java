@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.Pipe;
@@ -85,10 +86,28 @@ class PipedInputTest extends WithApi {
   }
 
   @Test
+  void pipeThatBeginsAndThenStallsIsWaitedForWithAWord() throws IOException {
+    try (var child = pplx.startWithInput("why")) {
+      child.process.getOutputStream().write("first\n".getBytes(UTF_8));
+      child.process.getOutputStream().flush();
+      Await.until("it says that it waits", () -> child.err().contains("Waiting for"));
+      child.input("second\n").finish().ok();
+    }
+    assertEquals(List.of("why\n\nfirst\nsecond"), asked());
+  }
+
+  @Test
+  void inputThatIsPlacedByADashKeepsItsIndent() {
+    pplx.pipe("    one\n    two\n", "review", "-", "briefly").ok();
+    assertEquals(List.of("review\n\n    one\n    two\n\nbriefly"), asked());
+  }
+
+  @Test
   void inputThatCannotBeSentIsRefusedRatherThanDropped() {
     pplx.pipe(new ByteArrayInputStream(new byte[] {(byte) 0xff, 0}), "q")
         .expect(2)
         .says("not UTF-8", "</dev/null");
+    shell("\"$@\" q < .").expect(2).says("Cannot read", "</dev/null");
     shell("yes | \"$@\" q").expect(2).says("8 MiB");
     assertEquals(List.of(), asked());
   }

@@ -107,7 +107,7 @@ public abstract class ConversationCommand extends EnvelopeCommand {
           "Put one of them in a file.");
     }
     Question question =
-        Question.builder(query.equals("-") ? Input.stdin(host) : query.strip())
+        Question.builder((query.equals("-") ? Input.stdin(host) : query).strip())
             .messages(
                 messages == null ? List.of() : turns(Input.json(host, "--messages", messages)))
             .system(system)

@@ -66,7 +66,7 @@ public final class SearchCommand extends EnvelopeCommand {
     Host host = context.host();
     WebSearch.Query wanted =
         new WebSearch.Query(
-            query.equals("-") ? Input.stdin(host) : query.strip(),
+            (query.equals("-") ? Input.stdin(host) : query).strip(),
             maxResults,
             languages,
             filterFlags.filters());
