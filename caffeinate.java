@@ -2,7 +2,7 @@
 //DESCRIPTION Keeps an unattended Mac awake for the desktop backend: setup, remove, status.
 //JAVA 25+
 //CDS
-//SOURCES lib/cli/mac/package-info.java
+//SOURCES lib/cli/package-info.java lib/cli/mac/package-info.java
 package app;
 
 public class caffeinate {

@@ -2,7 +2,7 @@
 //DESCRIPTION Prints the Accessibility tree of the Perplexity app for macOS.
 //JAVA 25+
 //CDS
-//SOURCES lib/cli/mac/package-info.java
+//SOURCES lib/cli/package-info.java lib/cli/mac/package-info.java
 package app;
 
 public class dump {

@@ -2,7 +2,8 @@
 //DESCRIPTION Perplexity as an MCP server on stdio.
 //JAVA 25+
 //CDS
-//SOURCES lib/cli/mcp/package-info.java
+//SOURCES lib/cli/package-info.java lib/cli/setup/package-info.java lib/cli/key/package-info.java
+//SOURCES lib/cli/pages/package-info.java lib/cli/subscription/package-info.java lib/cli/mcp/package-info.java
 package app;
 
 public class mcp {

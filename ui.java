@@ -2,7 +2,8 @@
 //DESCRIPTION Perplexity through your own subscription: a question, or the chat.
 //JAVA 25+
 //CDS
-//SOURCES lib/cli/subscription/package-info.java
+//SOURCES lib/cli/package-info.java lib/cli/setup/package-info.java lib/cli/key/package-info.java
+//SOURCES lib/cli/pages/package-info.java lib/cli/subscription/package-info.java
 package app;
 
 public class ui {

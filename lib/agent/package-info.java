@@ -1,4 +1,3 @@
-//SOURCES ../client/package-info.java
 //DEPS com.google.re2j:re2j:1.8
 //SOURCES Agent.java
 //SOURCES CommandFlags.java

@@ -1,5 +1,4 @@
 //DEPS org.apache.httpcomponents.core5:httpcore5:5.4.4
-//SOURCES ../host/package-info.java
 //SOURCES AgentRun.java
 //SOURCES ApiBackend.java
 //SOURCES ApiCall.java

@@ -1,6 +1,5 @@
 //DEPS de.siegmar:fastcsv:4.1.0
 //DEPS org.dhatim:fastexcel:0.20.2 org.dhatim:fastexcel-reader:0.20.2
-//SOURCES ../client/package-info.java ../columns/package-info.java ../render/package-info.java
 //SOURCES AnswerSpool.java
 //SOURCES Batch.java
 //SOURCES BatchAsker.java

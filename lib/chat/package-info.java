@@ -1,5 +1,5 @@
 //DEPS org.jline:jline-reader:4.6.0 org.jline:jline-terminal-ffm:4.6.0
-//SOURCES ../agent/package-info.java ../render/package-info.java ../verify/package-info.java
+//SOURCES ../agent/package-info.java
 //SOURCES Chat.java
 //SOURCES Commands.java
 //SOURCES Completions.java

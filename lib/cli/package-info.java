@@ -8,8 +8,8 @@
 // An archive or an agent that the user's environment names would clash with JBang's class archive.
 //JAVA_OPTIONS -Xshare:auto -XX:-AutoCreateSharedArchive -XX:SharedArchiveFile= -XX:ArchiveClassesAtExit=
 //JAVA_OPTIONS -XX:+UnlockDiagnosticVMOptions -XX:+AllowArchivingWithJavaAgent
-//SOURCES ../api/package-info.java ../client/package-info.java ../render/package-info.java
-//SOURCES ../columns/package-info.java
+//SOURCES ../host/package-info.java ../store/package-info.java ../api/package-info.java
+//SOURCES ../client/package-info.java ../render/package-info.java ../columns/package-info.java
 //SOURCES Action.java
 //SOURCES AskCommand.java
 //SOURCES BackendCommand.java

@@ -1,4 +1,3 @@
-//SOURCES ../api/package-info.java ../store/package-info.java
 //SOURCES Asker.java
 //SOURCES Attempt.java
 //SOURCES Backends.java

@@ -1,4 +1,3 @@
-//SOURCES ../host/package-info.java
 //SOURCES AskedColumns.java
 //SOURCES CellSources.java
 //SOURCES ColumnName.java

@@ -1,4 +1,3 @@
-//SOURCES ../host/package-info.java
 //SOURCES AppJar.java
 //SOURCES Installer.java
 //SOURCES Jvm.java

@@ -1,5 +1,4 @@
 //DEPS net.java.dev.jna:jna:5.19.1
-//SOURCES ../host/package-info.java
 //SOURCES AppBundle.java
 //SOURCES ApplicationServices.java
 //SOURCES Caffeinate.java

@@ -1,7 +1,6 @@
 //DEPS io.modelcontextprotocol.sdk:mcp-core:2.2.0
 // The SDK asks for a release candidate of Reactor. An older SLF4J would print to stderr.
 //DEPS io.projectreactor:reactor-core:3.9.0 org.slf4j:slf4j-api:2.0.20
-//SOURCES ../client/package-info.java
 //SOURCES AnswerPages.java
 //SOURCES AnswerShape.java
 //SOURCES AnswerTools.java

@@ -1,4 +1,3 @@
-//SOURCES ../host/package-info.java
 //DEPS org.tomlj:tomlj:2.2.0
 //SOURCES ConfigDocument.java
 //SOURCES ConfigEntry.java

@@ -1,4 +1,3 @@
-//SOURCES ../install/package-info.java ../render/package-info.java
 //SOURCES PublishedCatalog.java
 //SOURCES ScriptHeader.java
 

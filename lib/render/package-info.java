@@ -1,6 +1,5 @@
 //DEPS org.commonmark:commonmark:0.33.0
 //DEPS org.commonmark:commonmark-ext-gfm-tables:0.33.0
-//SOURCES ../host/package-info.java
 //SOURCES AnswerView.java
 //SOURCES Columns.java
 //SOURCES Html.java

@@ -1,4 +1,3 @@
-//SOURCES ../host/package-info.java
 //SOURCES Batches.java
 //SOURCES Charges.java
 //SOURCES FolderLock.java

@@ -1,5 +1,3 @@
-//SOURCES ../client/package-info.java
-//SOURCES ../render/package-info.java
 //SOURCES CitedPages.java
 //SOURCES Claim.java
 //SOURCES Detail.java

@@ -1,7 +1,6 @@
 // "@fatjar" stops JBang from adding the 205 MB of Node that Playwright depends on: see NodeDownload.
 //DEPS com.microsoft.playwright:playwright:1.64.0@fatjar com.microsoft.playwright:driver:1.64.0
 //DEPS com.google.code.gson:gson:2.14.0 org.opentest4j:opentest4j:1.3.0
-//SOURCES ../host/package-info.java
 //SOURCES Account.java
 //SOURCES AnswerReader.java
 //SOURCES AskParameters.java

@@ -57,11 +57,14 @@ class LayoutTest {
         .toList();
   }
 
+  /**
+   * JBang does not see that two relative paths lead to one file, and reads it again for each. With
+   * every package naming all that it uses, that came to thousands of reads at each start.
+   */
   private static Set<Path> reach(Path file, Set<Path> found) throws IOException {
-    if (found.add(file)) {
-      for (var source : directive(file, "SOURCES")) {
-        reach(file.resolveSibling(source).normalize(), found);
-      }
+    assertTrue(found.add(file), "one script reaches " + file + " by two paths");
+    for (var source : directive(file, "SOURCES")) {
+      reach(file.resolveSibling(source).normalize(), found);
     }
     return found;
   }
@@ -114,7 +117,7 @@ class LayoutTest {
   }
 
   @Test
-  void eachOfTheSixScriptsReachesAllThatItUses() throws IOException {
+  void eachOfTheSixScriptsReachesAllThatItUsesOnce() throws IOException {
     assertEquals(Set.of("pplx", "api", "ui", "mcp", "caffeinate", "dump"), aliases().keySet());
     var entries =
         new ArrayList<>(

@@ -1,4 +1,3 @@
-//SOURCES ../api/package-info.java ../mcp/package-info.java ../subscription/package-info.java
 //FILES lib/cli/all/completion.sh=completion.sh
 //FILES lib/cli/all/completion.bash=completion.bash
 //FILES lib/cli/all/completion.zsh=completion.zsh

@@ -1,4 +1,4 @@
-//SOURCES ../package-info.java ../key/package-info.java ../pages/package-info.java ../setup/package-info.java ../../batch/package-info.java
+//SOURCES ../../batch/package-info.java
 //SOURCES Api.java
 //SOURCES ApiVersionCommand.java
 //SOURCES BatchCommand.java

@@ -1,4 +1,4 @@
-//SOURCES ../package-info.java ../../chat/package-info.java
+//SOURCES ../../chat/package-info.java
 //SOURCES ChatCommand.java
 
 /** Asking with the chat and agent mode. */

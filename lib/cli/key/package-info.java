@@ -1,4 +1,3 @@
-//SOURCES ../package-info.java
 //SOURCES KeyCommands.java
 
 /** The commands that store and remove the API key. */

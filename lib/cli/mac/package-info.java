@@ -1,4 +1,3 @@
-//SOURCES ../package-info.java
 //SOURCES ../../desktop/package-info.java
 //SOURCES CaffeinateCommand.java
 //SOURCES CaffeinateSteps.java

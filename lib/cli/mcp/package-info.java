@@ -1,5 +1,4 @@
-//SOURCES ../package-info.java ../../mcp/package-info.java
-//SOURCES ../setup/package-info.java ../subscription/package-info.java
+//SOURCES ../../mcp/package-info.java
 //SOURCES Mcp.java
 //SOURCES McpCommand.java
 

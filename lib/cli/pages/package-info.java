@@ -1,4 +1,4 @@
-//SOURCES ../package-info.java ../../verify/package-info.java
+//SOURCES ../../verify/package-info.java
 //SOURCES FetchCommand.java
 //SOURCES VerifyCommand.java
 

@@ -1,5 +1,5 @@
 //FILES lib/cli/setup/jbang=../../../jbang
-//SOURCES ../package-info.java ../../install/package-info.java ../../mcpconfig/package-info.java
+//SOURCES ../../install/package-info.java ../../mcpconfig/package-info.java
 //SOURCES DoctorCommand.java
 //SOURCES EntryCommand.java
 //SOURCES Jbang.java

@@ -1,4 +1,3 @@
-//SOURCES ../package-info.java
 //SOURCES ConfigCommand.java
 //SOURCES HistoryClearCommand.java
 //SOURCES HistoryCommand.java

@@ -1,6 +1,5 @@
-//SOURCES ../pages/package-info.java
-//SOURCES ../mac/package-info.java ../ui/package-info.java
-//SOURCES ../chat/package-info.java ../state/package-info.java ../setup/package-info.java
+//SOURCES ../mac/package-info.java ../ui/package-info.java ../chat/package-info.java
+//SOURCES ../state/package-info.java
 //SOURCES Subscription.java
 
 /** The subscription backends together, for every script that offers them. */

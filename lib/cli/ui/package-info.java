@@ -1,4 +1,4 @@
-//SOURCES ../package-info.java ../key/package-info.java ../../web/package-info.java
+//SOURCES ../../web/package-info.java
 //SOURCES LoginCommand.java
 //SOURCES LogoutCommand.java
 //SOURCES Ui.java
