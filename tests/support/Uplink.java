@@ -46,9 +46,11 @@ public final class Uplink implements AutoCloseable {
       return;
     }
     var far = new Socket(InetAddress.getLoopbackAddress(), targetPort);
+    // Before any copying, which may close both at once and so end the accepting thread here.
+    near.setTcpNoDelay(true);
+    far.setTcpNoDelay(true);
     for (var ends : List.of(List.of(near, far), List.of(far, near))) {
       open.add(ends.getFirst());
-      ends.getFirst().setTcpNoDelay(true);
       Threads.start(() -> {
         try (var from = ends.getFirst();
             var to = ends.getLast()) {
