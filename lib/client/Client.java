@@ -174,6 +174,11 @@ public final class Client {
     going.forEach(Job::detach);
   }
 
+  /** Whether every job has ended. */
+  public boolean isIdle() {
+    return going.stream().allMatch(Job::hasEnded);
+  }
+
   /** Gives every job until the deadline to save its id, or to finish cancelling. */
   public void awaitAll(Deadline deadline) {
     going.forEach(job -> job.endsBy(deadline));

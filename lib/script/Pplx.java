@@ -1,11 +1,13 @@
 package lib.script;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
 import lib.api.ApiOptions;
 import lib.api.Preload;
+import lib.backends.SubscriptionBackends;
 import lib.client.Client;
 import lib.client.Job;
 import lib.client.Route;
@@ -20,15 +22,10 @@ import lib.core.Run;
 import lib.core.StopSignal;
 import lib.core.Text;
 import lib.core.WebSearch;
-import lib.desktop.DesktopBackend;
 import lib.host.ApiKey;
 import lib.host.Host;
 import lib.host.Invocation;
 import lib.host.Shutdown;
-import lib.store.Setting;
-import lib.store.Settings;
-import lib.web.BrowserSettings;
-import lib.web.WebBackend;
 
 /**
  * Perplexity for a script, with the command line's settings, history, budget and login.
@@ -46,6 +43,8 @@ public final class Pplx implements AutoCloseable {
   public interface Script<E extends Exception> {
     void run(Pplx pplx) throws E;
   }
+
+  private static final Duration CLEAN_UP = Duration.ofSeconds(6);
 
   private final Host host;
   private final Client client;
@@ -65,20 +64,11 @@ public final class Pplx implements AutoCloseable {
   /** With another environment, or a route that names a fallback. */
   public Pplx(Host host, Route route) {
     Preload.start(host);
-    Settings settings = new Settings(host.home());
-    List<Backend> backends =
-        List.of(
-            new WebBackend(
-                host,
-                () ->
-                    new BrowserSettings(
-                        settings.isOn(Setting.BROWSER_VISIBLE, false),
-                        settings.isOn(Setting.HISTORY, true))),
-            new DesktopBackend(host));
+    List<Backend> backends = SubscriptionBackends.open(host, Events.NONE);
     client = Client.open(host, Run.Origin.SCRIPT, backends, ApiOptions.DEFAULT);
     this.host = host;
     this.route = route;
-    atExit = Shutdown.onExit(() -> backends.forEach(Backend::close));
+    atExit = Shutdown.onExit(this::leave);
   }
 
   /**
@@ -216,7 +206,17 @@ public final class Pplx implements AutoCloseable {
 
   @Override
   public void close() {
-    atExit.close();
+    // A job that is still going needs the exit action to save its run's id.
+    if (client.isIdle()) {
+      atExit.close();
+    }
     client.backends().all().forEach(Backend::close);
+  }
+
+  /** A request that has left is paid for, so its run gets a moment to be named and saved. */
+  private void leave() {
+    client.detachAll();
+    client.awaitAll(host.ticker().in(CLEAN_UP));
+    close();
   }
 }

@@ -39,7 +39,8 @@ class LayoutTest {
           Map.entry("client", "api store"),
           Map.entry("batch", "client store columns render"),
           Map.entry("agent", "client store"),
-          Map.entry("script", "client store api web desktop"),
+          Map.entry("backends", "store web desktop"),
+          Map.entry("script", "client api backends"),
           Map.entry("chat", "client store agent render verify"),
           Map.entry("verify", "client store render"),
           Map.entry("mcp", "client store render"));

@@ -8,8 +8,10 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import lib.client.Route;
 import lib.core.Failure;
@@ -18,6 +20,7 @@ import lib.host.Json;
 import lib.script.Pplx;
 import org.junit.jupiter.api.Test;
 import tests.api.Script;
+import tests.support.Await;
 import tests.support.Child;
 import tests.support.Needs;
 import tests.support.PlainJbang;
@@ -97,6 +100,36 @@ class ScriptTest extends WithApi {
       assertThrows(Failure.class, () -> script.search("jdk"));
     }
     assertEquals(List.of(), api.posts());
+  }
+
+  /** Starts a question, and ends when its standard input does. */
+  static final class StartsAndLeaves {
+    static void main() throws IOException {
+      try (var script = new Pplx("api")) {
+        script.start(Question.of("left going"));
+        System.in.read();
+      }
+      IO.println("leaving");
+    }
+  }
+
+  @Test
+  void scriptThatEndsBeforeItsRunIsNamedStillSavesTheId() {
+    var command = new ArrayList<>(pplx.command(""));
+    command.set(command.size() - 1, StartsAndLeaves.class.getName());
+    var started = new CompletableFuture<Child>();
+    api.fail(
+        "POST",
+        1,
+        exchange -> {
+          var child = started.get().input("");
+          Await.until("the script ends", () -> child.out().contains("leaving"));
+          child.process.waitFor(Duration.ofMillis(300));
+          api.route(exchange);
+        });
+    started.complete(new Child(pplx.builder(command)));
+    started.join().finish().ok();
+    pplx.run("history").ok().prints("left going");
   }
 
   @Test

@@ -2,17 +2,10 @@ package lib.cli.mac;
 
 import java.util.List;
 import lib.cli.CommandTree;
-import lib.cli.Context;
-import lib.core.Backend;
-import lib.desktop.DesktopBackend;
 
-/** Hands the Mac app backend and its commands to the scripts. */
+/** The commands of the Mac app backend. */
 public final class Mac {
   private Mac() {}
-
-  public static List<Backend> backends(Context context) {
-    return List.of(new DesktopBackend(context.host()));
-  }
 
   public static List<CommandTree> commands() {
     return List.of(

@@ -1,7 +1,7 @@
 package lib.cli.subscription;
 
-import java.util.ArrayList;
 import java.util.List;
+import lib.backends.SubscriptionBackends;
 import lib.cli.BackendCommand;
 import lib.cli.CommandTree;
 import lib.cli.Context;
@@ -10,11 +10,11 @@ import lib.cli.Program;
 import lib.cli.ResearchQuestionCommand;
 import lib.cli.VersionCommand;
 import lib.cli.chat.ChatCommand;
-import lib.cli.mac.Mac;
 import lib.cli.pages.VerifyCommand;
 import lib.cli.setup.Setup;
 import lib.cli.state.State;
 import lib.cli.ui.Ui;
+import lib.cli.ui.WaitNotes;
 import lib.client.Backends;
 import lib.core.Backend;
 import picocli.CommandLine.Command;
@@ -52,8 +52,6 @@ public final class Subscription {
   }
 
   public static List<Backend> backends(Context context) {
-    List<Backend> backends = new ArrayList<>(Ui.backends(context));
-    backends.addAll(Mac.backends(context));
-    return backends;
+    return SubscriptionBackends.open(context.host(), new WaitNotes(context.host()));
   }
 }

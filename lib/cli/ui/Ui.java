@@ -6,28 +6,11 @@ import lib.cli.CommandTree;
 import lib.cli.Context;
 import lib.core.Backend;
 import lib.core.Run;
-import lib.host.Host;
-import lib.store.Setting;
-import lib.web.BrowserSettings;
 import lib.web.WebBackend;
-import lib.web.WebTimeouts;
 
-/** Hands the web backend and its commands to the scripts. */
+/** The commands of the web backend. */
 public final class Ui {
   private Ui() {}
-
-  public static List<Backend> backends(Context context) {
-    Host host = context.host();
-    return List.of(
-        new WebBackend(
-            host,
-            () ->
-                new BrowserSettings(
-                    context.settings().isOn(Setting.BROWSER_VISIBLE, false),
-                    context.settings().isOn(Setting.HISTORY, true)),
-            WebTimeouts.STANDARD,
-            new WaitNotes(host)));
-  }
 
   public static List<CommandTree> commands() {
     return List.of(
