@@ -1,7 +1,6 @@
 package lib.store;
 
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -69,7 +68,7 @@ public final class History {
     return found.isEmpty() ? id : found.getFirst();
   }
 
-  /** The latest first, from these origins, and holding all these lower-case words. */
+  /** The latest first, from these origins, and holding all these words, in any letter case. */
   public Stream<Run> find(Set<Run.Origin> origins, List<String> words) {
     return matching(latestFirst(origins).stream(), origins, words);
   }
@@ -132,9 +131,25 @@ public final class History {
     if (!texts.containsKey("origin")) {
       return true;
     }
-    String text =
-        (texts.getOrDefault("question", "") + "\n" + texts.getOrDefault("answer", ""))
-            .toLowerCase(Locale.ROOT);
-    return origins.contains(texts.get("origin")) && words.stream().allMatch(text::contains);
+    String question = texts.getOrDefault("question", "");
+    String answer = texts.getOrDefault("answer", "");
+    return origins.contains(texts.get("origin"))
+        && words.stream().allMatch(word -> holds(question, word) || holds(answer, word));
+  }
+
+  /** In any letter case. Making each answer lower case would take a quarter of a search's time. */
+  private static boolean holds(String text, String word) {
+    int first = word.codePointAt(0);
+    int upper = Character.toUpperCase(first);
+    return holds(text, word, upper) || holds(text, word, Character.toLowerCase(upper));
+  }
+
+  private static boolean holds(String text, String word, int first) {
+    for (int at = text.indexOf(first); at >= 0; at = text.indexOf(first, at + 1)) {
+      if (text.regionMatches(true, at, word, 0, word.length())) {
+        return true;
+      }
+    }
+    return false;
   }
 }

@@ -131,6 +131,16 @@ class HistoryTest extends WithApi {
             .out();
     assertTrue(out.length() < 300 && !out.contains("Rome"), out);
     assertEquals(Set.of(), listed("history search snippet"));
+    pplx.run("history", "search", " ").expect(2).says("no words");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"éCOLE", "ÉCOLE", "οδος", "İstanbul", "москва", "東京", "C++", "🙂"})
+  void searchFindsWordsOfAnyScriptInAnyLetterCase(String word) {
+    api.next(new Script("An École, ΟΔΟΣ, İstanbul, Москва, 東京タワー, c++ and 🙂."));
+    var id = ask("many scripts");
+    ask("about Rome");
+    assertEquals(Set.of(id), listed("history search " + word));
   }
 
   @Test

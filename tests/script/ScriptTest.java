@@ -42,6 +42,8 @@ class ScriptTest extends WithApi {
 
   @Test
   void asksStreamsFollowsUpAndSearches() {
+    // Deltas that arrive together are passed on as one.
+    api.next(Script.standard().with(played -> played.pace = Duration.ofMillis(200)));
     try (var script = new Pplx(pplx.host(), Route.DEFAULT)) {
       var pieces = new ArrayList<String>();
       var answer = script.stream("jdk?", pieces::add);

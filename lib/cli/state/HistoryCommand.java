@@ -46,7 +46,7 @@ public class HistoryCommand extends Action {
   @Option(names = "--json", description = "Print JSON.")
   boolean json;
 
-  /** The words that a run must hold, in lower case. */
+  /** The words that a run must hold. */
   List<String> words() {
     return List.of();
   }

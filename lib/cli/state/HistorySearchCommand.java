@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import lib.core.Failure;
 import lib.core.Run;
 import lib.core.Text;
 import lib.host.Host;
@@ -35,7 +36,11 @@ public final class HistorySearchCommand extends HistoryCommand {
 
   @Override
   List<String> words() {
-    return List.of(String.join(" ", typed).toLowerCase(Locale.ROOT).strip().split("\\s+"));
+    String all = String.join(" ", typed).strip();
+    if (all.isEmpty()) {
+      throw Failure.usage("There are no words to look for.", "To list all answers: pplx history");
+    }
+    return List.of(all.split("\\s+"));
   }
 
   /** A passage around each word, from the answer if that holds it. */
