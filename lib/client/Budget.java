@@ -61,7 +61,7 @@ final class Budget {
       }
       return charge.get();
     } catch (Failure failure) {
-      // A budget that cannot be counted cannot be kept. Without one, a full disk stops no answer.
+      // With no budget to keep, a ledger that cannot be written must not stop the question.
       if (dailyLimit != null || ownLimit != null || stop.requested()) {
         throw failure;
       }

@@ -55,7 +55,7 @@ record Collector(Attempt.Shared shared, String id, Events events) {
           .because(Reason.NO_REPLY)
           .spent(null);
     }
-    // Only a backend that keeps its runs can have anything to add to a failure.
+    // A failure is final, except on a backend that can be asked about the run again.
     if (run.state() == Run.State.FAILED
         && run.error() != null
         && !(shared.backends().find(run.backend()).orElse(null) instanceof BackgroundRuns)) {

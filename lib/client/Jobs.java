@@ -116,14 +116,14 @@ public final class Jobs {
         .removeIf(
             other -> other.equals(job) || (id.isPresent() && id.equals(other.run().map(Run::id))));
     job.run().filter(run -> !run.mode().isQuick()).map(Run::id).ifPresent(onDisk::remove);
-    // The trouble may pass, and a failed run is on record.
+    // Forget the failure, so that the next call for this id looks again and may succeed.
     if (job.failure().isPresent()) {
       byId.values().remove(job);
     }
   }
 
   private Job askOrJoinEarlierServer(Asked asked) {
-    // The next server may mean another backend by the same route.
+    // The backend is part of the digest, since the default one can change between servers.
     String backend = client.backends().ready(asked.route().backend()).map(Backend::name).orElse("");
     String digest = Digest.of(List.of(asked.question(), asked.route(), backend));
     Optional<String> left = onDisk.find(digest);

@@ -41,7 +41,7 @@ final class Planner {
     Options chosen =
         (route.carriesOver() ? CarryOver.apply(earlier, given, backend) : given)
             .edit()
-            // These two protect the user, so nothing in the thread can turn them off.
+            // These two protect the user, so once set they hold for the rest of the thread.
             .holdsLocalFiles(given.holdsLocalFiles() || earlier.holdsLocalFiles())
             .incognito(given.incognito() || earlier.incognito())
             .build();

@@ -34,7 +34,7 @@ final class UndeliveredRuns {
 
   void add(String digest, Run run) {
     try {
-      // Even a digest would confirm a guess at the question.
+      // With history off not even a digest is kept, since it could confirm a guessed question.
       if (client.settings().isOn(Setting.HISTORY, true)) {
         Disk.write(folder.resolve(run.id()), digest.getBytes(UTF_8));
       }

@@ -108,7 +108,7 @@ public final class Runs {
     try {
       Stored.write(lastFile, Json.bytes(Json.object("format", Stored.FORMAT, "id", id)));
     } catch (Failure failure) {
-      // Or -c would follow up an older answer without a word. A full disk still allows this.
+      // The old record would make -c follow up an older answer. Deleting works on a full disk.
       var _ = lastFile.toFile().delete();
       throw failure;
     }
