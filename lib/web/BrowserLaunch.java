@@ -9,18 +9,22 @@ import com.microsoft.playwright.impl.PlaywrightImpl;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import lib.core.Deadline;
 import lib.core.Failure;
 import lib.host.Host;
 import lib.host.Subprocess;
+import org.jspecify.annotations.Nullable;
 
 /** Gets this process a browser: the user's, else another pplx's, else a new one. */
-final class BrowserLaunch {
+final class BrowserLaunch implements AutoCloseable {
+  private static final Duration JOIN = Duration.ofSeconds(10);
+
   /** The browser of a process that has just died takes a moment to follow it. */
   private static final Duration LEFT_OVER = Duration.ofSeconds(10);
 
@@ -28,6 +32,8 @@ final class BrowserLaunch {
   private final boolean visible;
   private final Caller caller;
   private final Profile profile;
+  private final Deque<Runnable> toClose = new ArrayDeque<>();
+  private @Nullable Playwright playwright;
 
   BrowserLaunch(Host host, boolean visible, Caller caller) {
     this.host = host;
@@ -36,52 +42,27 @@ final class BrowserLaunch {
     profile = Profile.of(host);
   }
 
-  /** What {@link #with} hands over. */
+  /** What {@link #open} gives. */
   record Opened(BrowserLink link, Workspace workspace) {}
 
-  /** Runs the work, and then closes all that was opened for it. */
-  void with(Consumer<Opened> work) {
+  /** Opens a browser. Whatever was opened on the way, {@link #close} closes. */
+  Opened open() {
     String theirs = Chrome.attachTo(host);
-    if (theirs == null) {
-      // A missing browser is reported before a driver is fetched for it.
-      Chrome.find(host);
-    }
-    PlaywrightDriver driver = PlaywrightDriver.install(host, caller.events, caller.stop);
-    caller.check();
-    caller.events.progress("Starting the browser");
     LockFile locks = new LockFile(profile);
     // Closing the driver closes a browser that it started, and only then is the profile free.
-    try (ProfileLock lock = new ProfileLock(profile, caller);
-        Workspace workspace = new Workspace(profile, locks);
-        Playwright playwright = startDriver(driver, workspace);
-        BrowserLink link =
-            theirs == null
-                ? joinOrStart(playwright, lock, locks, workspace)
-                : new AttachedBrowser(playwright, theirs)) {
-      work.accept(new Opened(link, workspace));
-    }
+    ProfileLock lock = new ProfileLock(profile, caller);
+    toClose.push(lock::close);
+    Workspace workspace = new Workspace(profile, locks);
+    toClose.push(workspace::close);
+    BrowserLink link =
+        theirs == null
+            ? joinOrStart(lock, locks, workspace)
+            : new AttachedBrowser(driver(workspace), theirs);
+    toClose.push(link::close);
+    return new Opened(link, workspace);
   }
 
-  private Playwright startDriver(PlaywrightDriver driver, Workspace workspace) {
-    Map<String, String> environment =
-        driver.environment(workspace, CleanUpScript.write(profile, workspace));
-    // Playwright takes the driver's folder from a system property.
-    synchronized (BrowserLaunch.class) {
-      System.setProperty("playwright.cli.dir", driver.folder().toString());
-      try {
-        // Playwright.create would keep the first folder and Node for the life of the JVM.
-        return PlaywrightImpl.createImpl(new Playwright.CreateOptions().setEnv(environment), true);
-      } catch (RuntimeException e) {
-        throw Failure.setup(
-                "Playwright's driver did not start: " + PlaywrightErrors.reason(e),
-                "Remove " + driver.folder() + " and try again.")
-            .causedBy(e);
-      }
-    }
-  }
-
-  private BrowserLink joinOrStart(
-      Playwright playwright, ProfileLock lock, LockFile locks, Workspace workspace) {
+  private BrowserLink joinOrStart(ProfileLock lock, LockFile locks, Workspace workspace) {
     String release = Host.VERSION + " on Playwright " + PlaywrightDriver.version();
     List<String> options = Chrome.options(host, visible);
     while (true) {
@@ -91,27 +72,92 @@ final class BrowserLaunch {
       if (invitation.isPresent() && Workspace.isInUse(locks, invitation.get().holder())) {
         // A place in line would ask the holder to close.
         lock.leaveLine();
-        Optional<GuestBrowser> guest =
-            GuestBrowser.join(playwright, invitation.get(), locks, workspace);
-        if (guest.isPresent()) {
-          return guest.get();
+        BrowserContext shared = join(invitation.get().endpoint(), workspace);
+        if (shared != null) {
+          return new GuestBrowser(shared, invitation.get(), locks, workspace.id);
         }
       } else if (lock.tryTake()) {
-        HeldBrowser held = new HeldBrowser(start(playwright), profile, host.ticker(), visible);
-        try {
-          new Invitation(workspace.id, held.listen(), release, options).publish(profile);
-        } catch (IOException e) {
-          throw profile.unwritable(e);
-        }
+        // A missing browser is reported before a driver is fetched for it.
+        Path program = Chrome.find(host);
+        BrowserContext own = start(driver(workspace), program);
+        HeldBrowser held = new HeldBrowser(own, profile, host.ticker(), visible);
+        new Invitation(workspace.id, held.listen(), release, options).publish(profile);
         return held;
       }
       lock.pause();
     }
   }
 
+  /** Null if the holder has ended, is about to, or does not answer. */
+  private @Nullable BrowserContext join(String endpoint, Workspace workspace) {
+    try {
+      if (Host.isWindows()) {
+        // There the endpoint is a named pipe, on which Java cannot read and write at once.
+        return driver(workspace)
+            .chromium()
+            .connect(
+                endpoint, new BrowserType.ConnectOptions().setTimeout((double) JOIN.toMillis()))
+            .contexts()
+            .getFirst();
+      }
+      HolderSocket socket = new HolderSocket(endpoint);
+      try {
+        BrowserContext shared = socket.context(caller.in(JOIN));
+        toClose.push(socket::close);
+        return shared;
+      } catch (PlaywrightException e) {
+        socket.close();
+        return null;
+      }
+    } catch (IOException | PlaywrightException e) {
+      return null;
+    }
+  }
+
+  /** Starts the driver at its first use, since a guest needs none. */
+  private Playwright driver(Workspace workspace) {
+    if (playwright != null) {
+      return playwright;
+    }
+    PlaywrightDriver driver = PlaywrightDriver.install(host, caller.events, caller.stop);
+    caller.check();
+    caller.events.progress("Starting the browser");
+    Path sockets = workspace.sockets();
+    Map<String, String> environment =
+        driver.environment(
+            workspace.folder, sockets, CleanUpScript.write(profile, workspace, sockets));
+    // Playwright takes the driver's folder from a system property.
+    synchronized (BrowserLaunch.class) {
+      System.setProperty("playwright.cli.dir", driver.folder().toString());
+      try {
+        // Playwright.create would keep the first folder and Node for the life of the JVM.
+        playwright =
+            PlaywrightImpl.createImpl(new Playwright.CreateOptions().setEnv(environment), true);
+      } catch (RuntimeException e) {
+        throw Failure.setup(
+                "Playwright's driver did not start: " + PlaywrightErrors.reason(e),
+                "Remove " + driver.folder() + " and try again.")
+            .causedBy(e);
+      }
+    }
+    toClose.push(playwright::close);
+    return playwright;
+  }
+
+  /** In reverse order. One that throws does not keep the rest open. */
+  @Override
+  public void close() {
+    if (!toClose.isEmpty()) {
+      try {
+        toClose.pop().run();
+      } finally {
+        close();
+      }
+    }
+  }
+
   /** Over a pipe: a debugging port would open the login to every user of the machine. */
-  private BrowserContext start(Playwright playwright) {
-    Path program = Chrome.find(host);
+  private BrowserContext start(Playwright driver, Path program) {
     List<String> arguments = Chrome.arguments(host);
     arguments.add("--remote-debugging-pipe");
     if (!visible) {
@@ -133,7 +179,7 @@ final class BrowserLaunch {
     boolean hasDied = false;
     while (true) {
       try {
-        return playwright.chromium().launchPersistentContext(profile.browserData(), options);
+        return driver.chromium().launchPersistentContext(profile.browserData(), options);
       } catch (PlaywrightException e) {
         String said = String.valueOf(e.getMessage());
         if (said.contains("already in use") || said.contains("existing browser session")) {

@@ -234,9 +234,9 @@ final class BrowserThread {
   }
 
   private void live(boolean visible) {
-    try {
-      new BrowserLaunch(host, visible, new Caller(host.ticker(), startUp, ending))
-          .with(this::serve);
+    Caller starting = new Caller(host.ticker(), startUp, ending);
+    try (BrowserLaunch launch = new BrowserLaunch(host, visible, starting)) {
+      serve(launch.open());
     } catch (PlaywrightException e) {
       finish(browserFailed(e));
     } catch (RuntimeException | Error e) {

@@ -2,10 +2,8 @@ package lib.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import lib.host.Disk;
 import lib.host.Json;
 
 /**
@@ -45,20 +43,16 @@ final class CleanUpScript {
   private CleanUpScript() {}
 
   /** Writes the script into the workspace, and returns its path. */
-  static Path write(Profile profile, Workspace workspace) {
+  static Path write(Profile profile, Workspace workspace, Path sockets) {
     Json.Fields plan =
         Json.with("id", workspace.id)
-            .with("folders", List.of(workspace.sockets.toString(), workspace.folder.toString()))
+            .with("folders", List.of(sockets.toString(), workspace.folder.toString()))
             .with("forget", profile.forgetMark().toString())
             .with("invitation", profile.invitation().toString())
             .with("data", profile.browserData().toString())
             .with("kept", KEPT);
     Path script = workspace.folder.resolve("clean-up.cjs");
-    try {
-      Disk.write(script, (SOURCE + "(" + Json.write(plan) + ");\n").getBytes(UTF_8));
-    } catch (IOException e) {
-      throw profile.unwritable(e);
-    }
+    profile.write(script, (SOURCE + "(" + Json.write(plan) + ");\n").getBytes(UTF_8));
     return script;
   }
 }

@@ -5,16 +5,12 @@ import static lib.web.LockFile.Region.BUSY_GUESTS;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import com.microsoft.playwright.BrowserContext;
-import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.CDPSession;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
-import com.microsoft.playwright.Playwright;
-import com.microsoft.playwright.PlaywrightException;
 import com.microsoft.playwright.options.WaitForSelectorState;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -35,27 +31,11 @@ final class GuestBrowser implements BrowserLink {
   private LockFile.@Nullable Held busyMark;
   private int born;
 
-  private GuestBrowser(BrowserContext context, Invitation invitation, LockFile locks, long id) {
+  GuestBrowser(BrowserContext context, Invitation invitation, LockFile locks, long id) {
     this.context = context;
     this.invitation = invitation;
     this.locks = locks;
     this.id = id;
-  }
-
-  /** Empty if the holder has ended, or is about to. */
-  static Optional<GuestBrowser> join(
-      Playwright playwright, Invitation invitation, LockFile locks, Workspace workspace) {
-    try {
-      return playwright
-          .chromium()
-          .connect(invitation.endpoint(), new BrowserType.ConnectOptions().setTimeout(10_000))
-          .contexts()
-          .stream()
-          .findFirst()
-          .map(context -> new GuestBrowser(context, invitation, locks, workspace.id));
-    } catch (PlaywrightException e) {
-      return Optional.empty();
-    }
   }
 
   /** The workspace of the guest that has just opened this tab, if a guest has. */

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Optional;
-import lib.host.Disk;
 import lib.host.Json;
 
 /**
@@ -40,8 +39,8 @@ record Invitation(long holder, String endpoint, String release, List<String> opt
     }
   }
 
-  void publish(Profile profile) throws IOException {
-    Disk.write(
+  void publish(Profile profile) {
+    profile.write(
         profile.invitation(),
         Json.bytes(
             Json.with("version", VERSION)

@@ -48,16 +48,16 @@ record PlaywrightDriver(Path folder, Path node) {
           + "process.on('uncaughtException', () => process.exit(1));\n";
 
   /** The driver's environment, in which it runs the clean-up script before its own code. */
-  Map<String, String> environment(Workspace workspace, Path cleanUp) {
+  Map<String, String> environment(Path scratch, Path sockets, Path cleanUp) {
     Map<String, String> environment = new HashMap<>();
     environment.put("PLAYWRIGHT_NODEJS_PATH", node.toString());
     environment.put("NODE_COMPILE_CACHE", folder.resolve("compiled").toString());
     environment.put(
         "NODE_OPTIONS", require(folder.resolve("package/quiet.js")) + " " + require(cleanUp));
     // The socket has no password, so it must be where only its owner can reach it.
-    environment.put("PWTEST_SOCKETS_DIR", workspace.sockets.toString());
-    environment.put("PWTEST_SERVER_REGISTRY", workspace.folder.toString());
-    environment.put("TMPDIR", workspace.folder.toString());
+    environment.put("PWTEST_SOCKETS_DIR", sockets.toString());
+    environment.put("PWTEST_SERVER_REGISTRY", scratch.toString());
+    environment.put("TMPDIR", scratch.toString());
     environment.put(ApiKey.VARIABLE, "");
     // With these, Playwright would log the page's traffic or stop in its inspector.
     environment.put("DEBUG", "");

@@ -72,7 +72,7 @@ record Profile(Path folder) {
     }
   }
 
-  private void write(Path file, byte[] content) {
+  void write(Path file, byte[] content) {
     try {
       Disk.write(file, content);
     } catch (IOException e) {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ProfileLock implements AutoCloseable {
   /** Long enough for an idle holder to let go, or for a new one to start its browser. */
-  private static final Duration IN_SILENCE = Duration.ofSeconds(2);
+  private static final Duration IN_SILENCE = Duration.ofSeconds(3);
 
   private static final String WAITING = "Waiting for another pplx to finish with the browser";
 

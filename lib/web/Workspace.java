@@ -13,8 +13,8 @@ import lib.host.Host;
 
 /**
  * The private folder of one process's use of the browser, for its socket and its uploads. Its id
- * also tells other processes whether that use goes on. If pplx is killed, the driver removes the
- * folder. If both are, the next process does.
+ * also tells other processes whether that use goes on. If pplx is killed, its driver removes the
+ * folder, or else the holder or the next process does.
  */
 final class Workspace implements AutoCloseable {
   /** A socket's path has room for 103 bytes, of which Playwright takes 28. */
@@ -23,12 +23,14 @@ final class Workspace implements AutoCloseable {
   final long id;
   final Path folder;
 
-  /** The folder itself, or where its path is too long, a private temporary one. */
-  final Path sockets;
-
+  private final Profile profile;
+  private final LockFile locks;
   private final LockFile.Held inUse;
+  private Path sockets;
 
   Workspace(Profile profile, LockFile locks) {
+    this.profile = profile;
+    this.locks = locks;
     long chosen;
     LockFile.Held lock;
     do {
@@ -38,15 +40,26 @@ final class Workspace implements AutoCloseable {
     id = chosen;
     inUse = lock;
     folder = profile.workspaces().resolve(Long.toString(id));
+    sockets = folder;
     try {
       Disk.makeFolder(folder);
-      boolean fits = folder.toString().getBytes(UTF_8).length <= LONGEST_SOCKET_FOLDER;
-      sockets = fits || Host.isWindows() ? folder : Files.createTempDirectory("pplx");
-      sweep(profile, locks);
     } catch (IOException e) {
       lock.close();
       throw profile.unwritable(e);
     }
+    sweep(profile, locks);
+  }
+
+  /** The folder itself, or where its path is too long, a new private temporary one. */
+  Path sockets() {
+    if (folder.toString().getBytes(UTF_8).length > LONGEST_SOCKET_FOLDER && !Host.isWindows()) {
+      try {
+        sockets = Files.createTempDirectory("pplx");
+      } catch (IOException _) {
+        // Then there is no socket, and other processes wait their turn.
+      }
+    }
+    return sockets;
   }
 
   static boolean isInUse(LockFile locks, long id) {
@@ -80,5 +93,6 @@ final class Workspace implements AutoCloseable {
   public void close() {
     List.of(sockets, folder).forEach(Workspace::discard);
     inUse.close();
+    sweep(profile, locks);
   }
 }

@@ -17,6 +17,7 @@
 //SOURCES Gate.java
 //SOURCES GuestBrowser.java
 //SOURCES HeldBrowser.java
+//SOURCES HolderSocket.java
 //SOURCES Invitation.java
 //SOURCES JsonPatch.java
 //SOURCES LockFile.java

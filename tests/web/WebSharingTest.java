@@ -40,7 +40,7 @@ import tests.web.StandInSite.Quirk;
 
 /**
  * Several users of one browser. Whoever is killed is a real process. The others are backends in
- * this JVM, each with a driver of its own, which meet only through the socket and the lock file.
+ * this JVM, which meet only through the socket and the lock file.
  */
 class WebSharingTest {
   /** Where a question stands, and the request that the site holds back to keep it there. */
@@ -184,11 +184,8 @@ class WebSharingTest {
     try (var guest = start("the guest's")) {
       Await.until("its tab is counted", () -> where == Stage.LOADING || site.openTabs() == 2);
       assertEquals(where == Stage.UPLOADING, workspaceFiles().toString().contains("private.txt"));
-      var driver = guest.process.children().toList();
+      assertEquals(0, guest.process.children().count(), "a guest needs no driver");
       guest.signal("KILL").finish();
-      if (where == Stage.UPLOADING) {
-        driver.forEach(ProcessHandle::destroyForcibly);
-      }
     }
     Await.until("its tab is closed", () -> site.openTabs() == 1);
     Await.until("its files are gone", () -> !workspaceFiles().toString().contains("private.txt"));
@@ -223,34 +220,26 @@ class WebSharingTest {
   }
 
   @Test
-  void questionNeverLeavesWithoutTheProcessThatChecksIt() {
-    site.with(Quirk.COUNTS_TABS);
+  void questionNeverLeavesWithoutTheGuestThatChecksIt() {
     var holder = ask(rig.backend(), "the holder's");
-    var drivers = ProcessHandle.current().children().toList();
-    var diesAtTheGate =
+    var cutOff =
         new Watcher() {
           @Override
           public void started(Handle handle) {
-            ProcessHandle.current()
-                .children()
-                .filter(child -> !drivers.contains(child) && isDriverOfThisHome(child))
-                .forEach(ProcessHandle::destroyForcibly);
+            // An interrupt closes the guest's socket at its next write, as a kill would.
+            Thread.currentThread().interrupt();
             super.started(handle);
           }
         };
     var stop = new StopSignal();
     var question = Question.builder("private").incognito(true).build();
-    var guest = inBackground(() -> rig.backend().ask(question, diesAtTheGate, stop));
-    diesAtTheGate.awaitActivity("Looking for the answer");
+    var guest = inBackground(() -> rig.backend().ask(question, cutOff, stop));
+    cutOff.awaitActivity("Looking for the answer");
     stop.detach();
     assertEquals(Failure.Fate.RUNNING, Rig.failureOf(guest).fate());
     finishAll("the holder's");
     assertAnsweredOnce("the holder's", holder);
     assertEquals(0, timesAsked("private"), "the page's own request is not incognito");
-  }
-
-  private boolean isDriverOfThisHome(ProcessHandle process) {
-    return Rig.commandLine(process).contains(rig.home.toString());
   }
 
   private static Path privateSocket(Path home) throws IOException {
