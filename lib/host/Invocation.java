@@ -17,15 +17,15 @@ public final class Invocation {
 
   private static final String PPLX = "pplx";
 
-  private record Running(String name, Predicate<String> hasCommand) {}
+  private record OwnCommands(String name, Predicate<String> hasCommand) {}
 
-  private static volatile Running running = new Running(PPLX, _ -> false);
+  private static volatile OwnCommands own = new OwnCommands(PPLX, _ -> false);
 
   private Invocation() {}
 
   /** For a script's {@code main}: what the script calls itself, and the commands that it has. */
   public static void begin(String name, Predicate<String> hasCommand) {
-    running = new Running(name, hasCommand);
+    own = new OwnCommands(name, hasCommand);
   }
 
   /**
@@ -33,7 +33,7 @@ public final class Invocation {
    * with plain {@code pplx}. Never pass it a message or an answer: see {@link HintCommands}.
    */
   public static String inHint(Host host, String hint) {
-    Running self = running;
+    OwnCommands self = own;
     return HintCommands.respell(
         hint,
         self.name(),
@@ -62,9 +62,9 @@ public final class Invocation {
     if (launcher != null && script.equals(runningScript())) {
       return launcherWords(host, launcher);
     }
-    Optional<Origin> origin = Origin.ofThisProgram(host);
+    Optional<CodeOrigin> origin = CodeOrigin.ofThisProgram(host);
     if (origin.isEmpty()) {
-      return Origin.isCompiledByJbang() ? jbang(host) + " " + script + ".java" : otherwise;
+      return CodeOrigin.isCompiledByJbang() ? jbang(host) + " " + script + ".java" : otherwise;
     }
     if (!origin.get().isClone()) {
       return jbang(host) + " " + quoted(origin.get().script(script));
@@ -73,7 +73,7 @@ public final class Invocation {
     boolean here = isSame(clone, host.directory());
     // Only the wrapper names the clone, and it may be all the JBang that this user has.
     boolean byWrapper =
-        !Host.isWindows() && (launcher != null || System.getProperty(Origin.PROPERTY) != null);
+        !Host.isWindows() && (launcher != null || System.getProperty(CodeOrigin.PROPERTY) != null);
     return (byWrapper ? here ? "./jbang" : quoted(clone.resolve("jbang").toString()) : jbang(host))
         + " "
         + (here ? script + ".java" : quoted(origin.get().script(script)));

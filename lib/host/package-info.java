@@ -5,6 +5,7 @@
 //SOURCES AnswerJson.java
 //SOURCES ApiKey.java
 //SOURCES ClassArchive.java
+//SOURCES CodeOrigin.java
 //SOURCES Disk.java
 //SOURCES EventStream.java
 //SOURCES HintCommands.java
@@ -12,7 +13,6 @@
 //SOURCES Invocation.java
 //SOURCES Json.java
 //SOURCES JsonSchema.java
-//SOURCES Origin.java
 //SOURCES Shutdown.java
 //SOURCES Subprocess.java
 //SOURCES SystemTerminal.java

@@ -28,8 +28,8 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
 import lib.core.Failure;
+import lib.host.CodeOrigin;
 import lib.host.Disk;
-import lib.host.Origin;
 import org.jspecify.annotations.Nullable;
 
 /** The running program's jars as one, which the JVM opens and checks faster than a dozen. */
@@ -75,9 +75,9 @@ public final class AppJar {
   }
 
   /** Has the jar name where it came from, if that is known. */
-  public AppJar from(@Nullable Origin origin) {
+  public AppJar from(@Nullable CodeOrigin origin) {
     if (origin != null) {
-      files.put(Origin.RESOURCE, origin.place().getBytes(UTF_8));
+      files.put(CodeOrigin.RESOURCE, origin.place().getBytes(UTF_8));
     }
     return this;
   }

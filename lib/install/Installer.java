@@ -14,9 +14,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import lib.core.Failure;
 import lib.core.Text;
+import lib.host.CodeOrigin;
 import lib.host.Disk;
 import lib.host.Host;
-import lib.host.Origin;
 import lib.host.Subprocess;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +29,7 @@ public final class Installer {
     void train(Launcher launcher) throws IOException;
   }
 
-  /** A working launcher, and why it is a slow one if it is. */
+  /** A working launcher. If training failed, {@code untrained} says why, and it starts slowly. */
   public record Installed(Launcher launcher, @Nullable String untrained) {}
 
   private Installer() {}
@@ -40,7 +40,7 @@ public final class Installer {
       Path file,
       String mainClass,
       List<Path> classPath,
-      @Nullable Origin origin,
+      @Nullable CodeOrigin origin,
       Trainer trainer) {
     if (file.toString().substring(2).contains(File.pathSeparator)) {
       throw Failure.usage(
@@ -105,7 +105,7 @@ public final class Installer {
   }
 
   private static @Nullable String build(
-      Launcher launcher, List<Path> classPath, @Nullable Origin origin, Trainer trainer)
+      Launcher launcher, List<Path> classPath, @Nullable CodeOrigin origin, Trainer trainer)
       throws IOException {
     if (!Files.exists(launcher.jar())) {
       remove(launcher.folder());
@@ -126,7 +126,7 @@ public final class Installer {
     }
   }
 
-  /** Training may have failed because the copy does not run at all. */
+  /** After a failed training, checks that the copied code starts at all. */
   private static void requireStart(Host host, Launcher launcher) {
     Subprocess run =
         Subprocess.run(
@@ -155,7 +155,7 @@ public final class Installer {
     Files.move(draft, launcher.file(), StandardCopyOption.ATOMIC_MOVE);
   }
 
-  /** The jar before this one stays, because a server that is still running may yet read it. */
+  /** Deletes older builds. The previous jar stays, because a running server may still read it. */
   private static void prune(Launcher current, Launcher previous) throws IOException {
     try (Stream<Path> builds = Files.list(current.builds())) {
       for (Path build : builds.filter(Files::isDirectory).toList()) {

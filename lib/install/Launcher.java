@@ -15,9 +15,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import lib.host.CodeOrigin;
 import lib.host.Host;
 import lib.host.Invocation;
-import lib.host.Origin;
 
 /**
  * A launcher script of ours. Its code lies in a hidden folder beside it, so that it depends on
@@ -69,12 +69,12 @@ public record Launcher(Path file, String mainClass, String build) {
   }
 
   /** Where its code came from; empty if that was not known, or if its jar is gone. */
-  public Optional<Origin> origin() {
+  public Optional<CodeOrigin> origin() {
     try (ZipFile code = new ZipFile(jar().toFile())) {
-      ZipEntry named = code.getEntry(Origin.RESOURCE);
+      ZipEntry named = code.getEntry(CodeOrigin.RESOURCE);
       return named == null
           ? Optional.empty()
-          : Optional.of(Origin.read(code.getInputStream(named)));
+          : Optional.of(CodeOrigin.read(code.getInputStream(named)));
     } catch (IOException e) {
       return Optional.empty();
     }

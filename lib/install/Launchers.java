@@ -32,7 +32,7 @@ public final class Launchers {
     return folder.toAbsolutePath().normalize().resolve(Host.isWindows() ? name + ".cmd" : name);
   }
 
-  /** The launcher of this program: the running one, else the last installed, else a usual one. */
+  /** This program's launcher: the running one, the last installed, or one in a usual place. */
   public static Optional<Launcher> find(Host host, String mainClass, String usualName) {
     return Stream.of(
             System.getProperty(Invocation.LAUNCHER, ""),

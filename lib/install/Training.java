@@ -71,7 +71,7 @@ public final class Training {
       run.environment().put("PPLX_WEB_URL", plain.address());
       run.environment().put(ApiKey.VARIABLE, "pplx-training-only");
       if (!Host.isWindows()) {
-        // Only for a device do we ask the C library whether it is a terminal. Train that too.
+        // With a device as its input, the run also loads the code that detects a terminal.
         run.redirectInput(new File("/dev/zero"));
       }
       require("the training run", Subprocess.run(run, LIMIT));

@@ -10,10 +10,10 @@ import java.util.List;
 import java.util.Map;
 import lib.core.Failure;
 import lib.host.Address;
+import lib.host.CodeOrigin;
 import lib.host.Disk;
 import lib.host.Host;
 import lib.host.Json;
-import lib.host.Origin;
 import lib.install.AppJar;
 import lib.install.Jvm;
 import lib.render.Messages;
@@ -71,8 +71,8 @@ final class PublishedCatalog {
   }
 
   /** For a branch on GitHub, JBang has the short form OWNER/REPO/BRANCH. */
-  private static Origin origin(String address) {
-    return Origin.catalog(
+  private static CodeOrigin origin(String address) {
+    return CodeOrigin.catalog(
         address.replaceFirst("^https://raw\\.githubusercontent\\.com/([^/]+/[^/]+/[^/]+)$", "$1"));
   }
 

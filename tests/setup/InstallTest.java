@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import lib.core.Failure;
-import lib.host.Origin;
+import lib.host.CodeOrigin;
 import lib.install.AppJar;
 import lib.install.Installer;
 import lib.install.Jvm;
@@ -116,7 +116,7 @@ class InstallTest extends WithApi {
             pplx.root.resolve("it's $HOME/perplexity"),
             "app.api",
             Jvm.classPath(),
-            Origin.catalog("https://example.org/it's"),
+            CodeOrigin.catalog("https://example.org/it's"),
             _ -> {
               throw new IOException("no room");
             });

@@ -41,7 +41,7 @@ class NewcomerTest extends WithApi {
     var installed = pplx.start("install", "--dir", "my tools/bin").finish().ok();
     installed.prints(launcher.toString()).says("Another pplx comes first");
     assertFalse(installed.err().contains("training failed"), installed::toString);
-    assertEquals(List.of(), api.requests(), "training has a responder of its own");
+    assertEquals(List.of(), api.requests(), "training has a server of its own");
     assertFalse(pplx.stored().contains("what is MCP"), "and a home of its own");
 
     pplx.env.put("PPLX_HOME", pplx.root.resolve("later").toString());
@@ -63,7 +63,6 @@ class NewcomerTest extends WithApi {
     pplx.run("history").ok().prints("東京");
   }
 
-  /** Scenario M13. */
   private void startsAsAClientWould() throws IOException {
     var file = lib.mcpconfig.McpClient.CLAUDE_DESKTOP.file(pplx.host());
     var entry = Json.parse(Files.readAllBytes(file)).get("mcpServers").get("pplx");

@@ -13,7 +13,7 @@ import lib.install.Jvm;
 import lib.install.Launcher;
 import lib.install.Launchers;
 
-/** Whether the launcher starts, uses its cache, holds this code, and is what its name runs. */
+/** Checks that the launcher starts, uses its cache, holds this code and is first on the PATH. */
 final class LauncherCheck {
   private static final String NAME = "launcher";
   private static final String INSTALL = "Run: pplx install";

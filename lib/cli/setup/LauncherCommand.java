@@ -3,8 +3,8 @@ package lib.cli.setup;
 import java.nio.file.Path;
 import lib.cli.Action;
 import lib.cli.Context;
+import lib.host.CodeOrigin;
 import lib.host.Host;
-import lib.host.Origin;
 import lib.install.Installer;
 import lib.install.Jvm;
 import lib.install.Launcher;
@@ -73,12 +73,16 @@ public abstract class LauncherCommand extends Action {
               file(context),
               mainClass(context),
               Jvm.classPath(),
-              Origin.ofThisProgram(host).orElse(null),
+              CodeOrigin.ofThisProgram(host).orElse(null),
               launcher -> {
                 Messages.aside(host, "Training Java's start-up cache, which takes a few seconds.");
                 Training.train(host, launcher);
               });
       context.print("Installed " + installed.launcher().file());
+      installed
+          .launcher()
+          .origin()
+          .ifPresent(origin -> Messages.aside(host, "Updates will come from " + origin.place()));
       if (installed.untrained() != null) {
         Messages.note(
             host,

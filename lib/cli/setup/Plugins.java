@@ -5,8 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import lib.cli.PluginFolder;
+import lib.host.CodeOrigin;
 import lib.host.Host;
-import lib.host.Origin;
 
 /** Runs {@code PPLX_HOME/plugins/NAME.java} through JBang. */
 final class Plugins {
@@ -22,7 +22,7 @@ final class Plugins {
   private static List<String> words(Host host, Path script) {
     List<String> words = new ArrayList<>(List.of("--quiet"));
     // With this, the library's hints in a plugin can say how pplx is started.
-    Origin.ofThisProgram(host).ifPresent(origin -> words.add(origin.javaOption()));
+    CodeOrigin.ofThisProgram(host).ifPresent(origin -> words.add(origin.javaOption()));
     words.add(script.toString());
     return words;
   }

@@ -12,7 +12,7 @@ import lib.host.Host;
 import lib.host.Invocation;
 import lib.host.Json;
 
-/** What {@code doctor} prints, less the key, the user's folder and any mail address. */
+/** What {@code doctor} prints. It hides the key, the user's home folder and any mail address. */
 final class Report {
   private final Context context;
   private final boolean json;
@@ -23,7 +23,7 @@ final class Report {
     this.json = json;
   }
 
-  /** Shows a group at once, as the next may take a while. */
+  /** Prints a group of checks at once, because the next group may take a while. */
   void add(String group, List<Check> checks) {
     StringBuilder text = new StringBuilder(group);
     for (Check check : checks) {

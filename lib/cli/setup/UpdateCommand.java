@@ -6,8 +6,8 @@ import java.util.List;
 import lib.cli.Context;
 import lib.core.Failure;
 import lib.core.Text;
+import lib.host.CodeOrigin;
 import lib.host.Host;
-import lib.host.Origin;
 import lib.install.AppJar;
 import lib.install.Launcher;
 import lib.render.Messages;
@@ -40,7 +40,7 @@ public final class UpdateCommand extends LauncherCommand {
         Launcher.at(file)
             .orElseThrow(() ->
                 Failure.setup("There is no launcher at " + file + ".", "Write one: pplx install"));
-    Origin origin = origin(host, launcher);
+    CodeOrigin origin = origin(host, launcher);
     String script = origin.script(launcher.script());
     Messages.aside(host, "Updating from " + origin.place());
     if (!origin.isClone()) {
@@ -70,13 +70,13 @@ public final class UpdateCommand extends LauncherCommand {
     }
   }
 
-  private Origin origin(Host host, Launcher launcher) {
-    Origin origin =
+  private CodeOrigin origin(Host host, Launcher launcher) {
+    CodeOrigin origin =
         from != null
             ? named(host, from)
             : launcher
                 .origin()
-                .or(() -> Origin.ofThisProgram(host))
+                .or(() -> CodeOrigin.ofThisProgram(host))
                 .orElseThrow(() ->
                     Failure.setup("JBang did not say where this launcher came from.", NAME_IT));
     if (origin.isClone() && !origin.has(launcher.script())) {
@@ -85,15 +85,15 @@ public final class UpdateCommand extends LauncherCommand {
     return origin;
   }
 
-  private static Origin named(Host host, String place) {
+  private static CodeOrigin named(Host host, String place) {
     if (place.matches("[./~].*") || (!place.contains("://") && Files.exists(host.path(place)))) {
-      return Origin.clone(host.path(place));
+      return CodeOrigin.clone(host.path(place));
     }
     String catalog = place.replaceFirst("^[a-z]+@", "");
     if (!catalog.matches("\\w\\S*")) {
       throw Failure.usage(
           "\"" + Text.brief(place, 80) + "\" is neither a folder nor a catalog.", NAME_IT);
     }
-    return Origin.catalog(catalog);
+    return CodeOrigin.catalog(catalog);
   }
 }

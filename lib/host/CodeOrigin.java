@@ -13,23 +13,23 @@ import java.util.regex.Pattern;
  *
  * @param place a clone's absolute path, or a catalog as JBang takes it after the {@code @}
  */
-public record Origin(String place) {
+public record CodeOrigin(String place) {
   /** The file in which a published jar, or a launcher's, names its origin. */
   public static final String RESOURCE = "META-INF/pplx-origin";
 
   /** JBang does not tell a script where its sources are, so whoever starts JBang sets this. */
   static final String PROPERTY = "pplx.origin";
 
-  public static Origin catalog(String reference) {
-    return new Origin(reference);
+  public static CodeOrigin catalog(String reference) {
+    return new CodeOrigin(reference);
   }
 
-  public static Origin clone(Path folder) {
-    return new Origin(folder.toAbsolutePath().normalize().toString());
+  public static CodeOrigin clone(Path folder) {
+    return new CodeOrigin(folder.toAbsolutePath().normalize().toString());
   }
 
   /** The running program's. What JBang compiled while in a clone is taken to be that clone. */
-  public static Optional<Origin> ofThisProgram(Host host) {
+  public static Optional<CodeOrigin> ofThisProgram(Host host) {
     try (InputStream named = ClassLoader.getSystemResourceAsStream(RESOURCE)) {
       if (named != null) {
         return Optional.of(read(named));
@@ -38,15 +38,15 @@ public record Origin(String place) {
       return Optional.empty();
     }
     if (System.getProperty(PROPERTY) != null) {
-      return Optional.of(new Origin(System.getProperty(PROPERTY)));
+      return Optional.of(new CodeOrigin(System.getProperty(PROPERTY)));
     }
     return Optional.of(clone(host.directory()))
         .filter(here -> isCompiledByJbang() && here.has("pplx"));
   }
 
   /** Reads the content of {@link #RESOURCE}. */
-  public static Origin read(InputStream resource) throws IOException {
-    return new Origin(Disk.text(resource.readAllBytes(), RESOURCE));
+  public static CodeOrigin read(InputStream resource) throws IOException {
+    return new CodeOrigin(Disk.text(resource.readAllBytes(), RESOURCE));
   }
 
   /**
