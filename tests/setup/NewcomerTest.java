@@ -77,7 +77,7 @@ class NewcomerTest extends WithApi {
         .fields()
         .forEach((name, value) -> server.environment().put(name, value.text()));
     try (var client = new RawClient(server).connect(RawClient.CLASSIC)) {
-      assertEquals(6, client.tools().size());
+      assertEquals(7, client.tools().size());
       var answer = client.call("search", "query", "jdk").get("structuredContent");
       assertEquals("completed", answer.get("status").text());
       assertEquals(List.of(), client.strays());
