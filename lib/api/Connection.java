@@ -5,6 +5,8 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import lib.core.StopSignal;
 import lib.host.Threads;
@@ -16,10 +18,12 @@ import org.apache.hc.core5.http.NoHttpResponseException;
 import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.http.impl.DefaultConnectionReuseStrategy;
 import org.apache.hc.core5.http.impl.io.DefaultBHttpClientConnection;
+import org.apache.hc.core5.http.io.SessionInputBuffer;
 import org.apache.hc.core5.http.io.entity.EntityTemplate;
 import org.apache.hc.core5.http.message.MessageSupport;
 import org.apache.hc.core5.http.protocol.HttpCoreContext;
 import org.apache.hc.core5.util.Timeout;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One HTTP/1.1 connection, which carries one request at a time. HttpCore does the framing.
@@ -42,14 +46,36 @@ final class Connection implements AutoCloseable {
     }
   }
 
+  /** HttpCore's connection, which can also say whether it has read past the end of a reply. */
+  private static final class Framing extends DefaultBHttpClientConnection {
+    private @Nullable SessionInputBuffer received;
+
+    Framing() {
+      super(LIMITS);
+    }
+
+    @Override
+    protected InputStream createContentInputStream(
+        long length, SessionInputBuffer buffer, InputStream in) {
+      received = buffer;
+      return super.createContentInputStream(length, buffer, in);
+    }
+
+    boolean hasUnread() {
+      return received != null && received.length() > 0;
+    }
+  }
+
   private final Socket tcp;
-  private final DefaultBHttpClientConnection http = new DefaultBHttpClientConnection(LIMITS);
+  private final Socket stream;
+  private final Framing http = new Framing();
   private InputStream body = InputStream.nullInputStream();
   private boolean staysOpen = true;
 
   /** {@code stream} is the TLS socket on top of {@code tcp}, or {@code tcp} itself. */
   Connection(Socket tcp, Socket stream) throws IOException {
     this.tcp = tcp;
+    this.stream = stream;
     http.bind(stream);
   }
 
@@ -90,15 +116,25 @@ final class Connection implements AutoCloseable {
 
   /**
    * Whether another request can be sent: the latest reply has ended, and the server has neither
-   * closed its side nor sent anything since. Finding that out takes two milliseconds.
+   * closed its side nor sent anything since.
    */
   boolean isReady() {
     try {
       tcp.setSoTimeout(1);
       // A stream is left at its last event, which the end of its body follows.
-      return body.readNBytes(PIECE_BYTES).length < PIECE_BYTES
-          && !http.isStale()
-          && !http.isDataAvailable(Timeout.ONE_MILLISECOND);
+      if (body.readNBytes(PIECE_BYTES).length == PIECE_BYTES) {
+        return false;
+      }
+      if (http.hasUnread()
+          || stream.getInputStream().available() + tcp.getInputStream().available() > 0) {
+        // It may be only a TLS session ticket. These reads tell, and wait a millisecond each.
+        return !http.isStale() && !http.isDataAvailable(Timeout.ONE_MILLISECOND);
+      }
+      SocketChannel channel = tcp.getChannel();
+      channel.configureBlocking(false);
+      int count = channel.read(ByteBuffer.allocate(1));
+      channel.configureBlocking(true);
+      return count == 0;
     } catch (IOException e) {
       return false;
     }

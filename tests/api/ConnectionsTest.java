@@ -132,6 +132,23 @@ class ConnectionsTest extends WithApi {
   }
 
   @Test
+  void connectionThatTheServerClosedIsNotUsed() throws Exception {
+    var closed = new CountDownLatch(1);
+    api.fail(
+        "POST",
+        1,
+        exchange -> {
+          api.route(exchange);
+          exchange.hangUp();
+          closed.countDown();
+        });
+    search();
+    closed.await();
+    pplx.run("--max-retries", "0", "q").ok();
+    assertEquals(2, api.connectionsMade());
+  }
+
+  @Test
   void secondReplyBehindTheFirstIsNotTakenEither() {
     var reply = "HTTP/1.1 200 OK\r\nContent-Length: 15\r\n\r\n{\"results\": []}";
     api.fail("POST", 1, exchange -> exchange.raw(reply.repeat(2).getBytes(UTF_8)));
