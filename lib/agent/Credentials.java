@@ -9,7 +9,14 @@ import lib.host.ApiKey;
 
 /** Blanks what looks like a credential in a file's text. Every line keeps its number. */
 final class Credentials {
+  /** What a header puts before a credential. */
+  static final String SCHEME = "(?i:Bearer|Basic|Token|ApiKey) ";
+
   private static final String REST = "[\\w-]{16,}+";
+  private static final String ARGUMENT = "[\"']?((?<=[\"'])[^\\n\"']++|[^\\s\"';]++)";
+
+  /** Up to a later word of the same command, whose lines may end in a backslash. */
+  private static final String LATER_FLAG = "(?= )(?:[^\\n;|&]|(?<=\\\\)\\n){1,200}?(?<= )";
 
   /**
    * A kind of credential that is known by its looks.
@@ -44,6 +51,8 @@ final class Credentials {
           new TokenShape("dapi", "[0-9a-f]{32}"),
           new TokenShape("SG.", "[\\w-]{16,99}+\\." + REST),
           new TokenShape("eyJ", "(?<![\\w-]eyJ)[\\w-]{8,}+\\.[\\w-]{8,}+\\.[\\w.-]*+"),
+          // The private part of a JSON Web Key.
+          new TokenShape("\"d\" \"p\" \"q\" \"dp\" \"dq\" \"qi\" \"k\"", ": ?\"([\\w-]{43,}+)\""),
           // A PEM file in Base64, as Kubernetes keeps keys.
           new TokenShape("LS0tLS1CRUdJTi", "[A-Za-z0-9+/=]{40,}+"),
           new TokenShape(
@@ -52,10 +61,19 @@ final class Credentials {
           new TokenShape("api.telegram.org/bot", "(\\d++:" + REST + ")"),
           new TokenShape("Bearer bearer Basic", " (?=[\\w.~+/-]{0,40}[\\d=])([\\w.~+/=-]{16,}+)"),
           new TokenShape(
-              "curl", " [^\\n]{0,200}?(?<= )(?:-u|--user)[ =][\"']?[^\\s:]{1,99}+:([^\\s\"']++)"),
+              "curl", LATER_FLAG + "(?:-u|--user)[ =][\"']?[^\\s:]{1,99}+:([^\\s\"']++)"),
+          new TokenShape("mysql mysqldump mysqladmin mariadb", LATER_FLAG + "-p" + ARGUMENT),
+          new TokenShape("BasicAuth(", "[^\\n,()]{1,99}+, ?[\"']([^\\n\"']++)"),
+          new TokenShape("sshpass", " -p ?" + ARGUMENT),
+          new TokenShape("docker podman az", " login" + LATER_FLAG + "-p " + ARGUMENT),
+          new TokenShape("echo", " [\"']?[\\w-]++:([^\\s\"']++)[\"']? ?\\| ?(?:sudo )?chpasswd"),
+          new TokenShape("IDENTIFIED identified", " (?i:(?:WITH \\w++ )?BY) [\"']([^\\n\"']++)"),
+          new TokenShape("oracle:thin:", "\\w++/([^\\s@]++)@"),
+          new TokenShape("@tcp(", "(?<=:([^\\s:]{1,99})@tcp\\()"),
           // Digits and a slash after the colon are a port. A password may itself hold an @.
           new TokenShape(
-              "://", "[^\\s/:\"'<>]{0,200}+:(?!\\d++[/?,])([^\\s\"'<>]{1,300})@(?=[\\w\\[${])"),
+              ":// :\\/\\/",
+              "[^\\s/:\"'<>]{0,200}+:(?!\\d++[/?,])([^\\s\"'<>]{1,300})@(?=[\\w\\[${])"),
           new TokenShape("://", "([\\w-]{20,}+)@"));
 
   private static final WordFinder OPENINGS =
@@ -64,11 +82,14 @@ final class Credentials {
   /** A reference to a value that is kept elsewhere, a word for no value, or a type. */
   private static final Pattern PLACEHOLDER =
       Pattern.compile(
-          "(?:Bearer |Basic"
-              + " )?(?:\\$[A-Z_]\\w*+|\\$[a-z_]++|\\$\\d|[$#]?\\{.*}|\\$\\(.*|\\$?\\{\\{.*|<[\\w"
-              + " -]*+>|%\\w++%|%[sr]|\\W{0,3}|\\*++)"
+          "(?:"
+              + SCHEME
+              + ")?(?:\\$[A-Z_]\\w*+|\\$[a-z_]++|\\$\\d|[$#]?\\{.*}|\\$\\(.*|\\$?\\{\\{.*|<[\\w"
+              + " -]*+>|%\\w++%|%[sr]|\\W{0,3}|\\*++|.*:)"
               + "|(?i:true|false|null|nil|none|undefined|yes|no|on|off|read|write|inherit|required"
-              + "|optional|str|string|bearer|basic|same-origin|include|omit)");
+              + "|optional|str|string|bearer|basic|same-origin|include|omit|jwt|oauth2?)"
+              // The version of a package such as jsonwebtoken.
+              + "|[~^]\\d++\\.[\\d.]++|\\d{1,2}\\.\\d{1,2}\\.\\d{1,2}");
 
   private static final Pattern TOKEN = Pattern.compile("(?!0x.{0,20}$)(?=.*\\d)[\\w.~+/=-]{16,}+");
   private static final Pattern HEX = Pattern.compile("(?:0x)?[\\p{XDigit}-]{32,}+");
@@ -107,7 +128,12 @@ final class Credentials {
   static String blank(String fileName, String text, Runnable pace) {
     BitSet secret = new BitSet();
     markShapes(text, secret, pace);
-    new NamedSecrets(fileName.toLowerCase(Locale.ROOT), text, secret).mark(pace);
+    String name = fileName.toLowerCase(Locale.ROOT);
+    if (name.endsWith(".ipynb")) {
+      Notebook.mark(text, secret, pace);
+    } else {
+      new NamedSecrets(name, text, secret).mark(pace);
+    }
     if (secret.isEmpty()) {
       return text;
     }

@@ -53,7 +53,7 @@ final class SecretFiles {
 
   /** The body must follow, so that code which only names the header can still be read. */
   private static final Pattern KEY =
-      Pattern.compile("PRIVATE KEY(?: BLOCK)?-----(?s:.){0,200}?[A-Za-z0-9+/]{40}");
+      Pattern.compile("PRIVATE KEY(?: BLOCK)? ?----(?s:.){0,200}?[A-Za-z0-9+/]{40}");
 
   private SecretFiles() {}
 

@@ -12,9 +12,12 @@
 //SOURCES LocalCommand.java
 //SOURCES Mentions.java
 //SOURCES NamedSecrets.java
+//SOURCES Notebook.java
 //SOURCES Output.java
 //SOURCES Refused.java
 //SOURCES SecretFiles.java
+//SOURCES SecretName.java
+//SOURCES SecretValues.java
 //SOURCES ShellWords.java
 //SOURCES Walk.java
 //SOURCES WordFinder.java

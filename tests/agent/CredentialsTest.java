@@ -79,6 +79,40 @@ class CredentialsTest {
           a.php ⇒ ['password' => '«hunter2»']; define('DB_PASSWORD', '«hunter2»');
           a.c ⇒ §#define WIFI_PASSWORD "«hunter2»"¶char secret[] = "«abc123»";§
           a.sql ⇒ CREATE USER me WITH PASSWORD '«hunter2»';
+          a.sql ⇒ CREATE USER me IDENTIFIED BY '«hunter2»'; alter user me with password '«hunter2»';
+          app.yml ⇒ password:¶  «hunter2»¶port: 1
+          app.yml ⇒ password: "«one»¶  «two»"¶secret: '«it»''«s»'¶port: 1
+          app.yml ⇒ password: |2 # ours¶  «one»¶¶  «two»¶port: 1
+          app.yml ⇒ passwords:¶- «one»¶port: 1
+          app.yml ⇒ tokens:¶  github: «abcdef»¶  url: example.org¶port: 1
+          app.yml ⇒ kind: ConfigMap¶data:¶  a: b¶---¶data:¶  admin: «YWJj»¶kind: Secret¶type: Opaque
+          app.yml ⇒ args:¶  - --password¶  - "«hunter2»"¶env:¶  - value: «abc»¶    name: DB_PASSWORD
+          app.yml ⇒ PASSWORD_DB: «hunter»¶API_KEY_MAPS: «abcdef»¶DB_PW: «abc»¶GITHUB_PAT: «abc»
+          app.toml ⇒ tokens = [¶  "«abc123»",¶  "«def456»",¶]¶PresharedKey = "«abc»"
+          app.json ⇒ {"apiKeys": ["«one»", "«two»"], "adminPassword": {"value": "«abc»"}, "a": "b"}
+          app.json ⇒ {"ParameterKey": "DBPassword", "ParameterValue": "«hunter2»"}
+          app.json ⇒ {"db": "Server=x;Password=«two words»;Encrypt=true", "u": "pg:\\/\\/me:«abc»@db"}
+          app.json ⇒ {"kty": "RSA", "e": "AQAB", "d": "«RANDOMRANDOM»"}
+          app.xml ⇒ <name>s3.secret.key</name>¶<value>«abc»</value><entry key='password'>«abc»</entry>
+          app.xml ⇒ <property name="password"><value>«abc»</value></property>
+          app.xml ⇒ <a value="«abc»" key="Password"/><b x:name="geo.API_KEY"¶ x:value="«abc»"/>
+          run.sh ⇒ mysql -u root -p«abc» db; sshpass -p «abc» ssh x; docker login -u me -p '«a b»'
+          run.sh ⇒ keytool -storepass «abc»¶setenv API_TOKEN «abc»¶export TOKEN=$'«abc»'
+          run.sh ⇒ curl \\¶  -u me:«hunter2» \\¶  -H 'Authorization: «token abc»' localhost
+          run.ps1 ⇒ $password = ConvertTo-SecureString "«abc»" -AsPlainText¶Open -Password «abc»
+          Dockerfile ⇒ RUN echo 'root:«hunter2»' | chpasswd
+          application.properties ⇒ password=«one\\»¶  «two»¶port=1
+          notes.md ⇒ **Password:** «hunter2»¶- API key: «abc123»¶machine x login me password «abc»
+          notes.md ⇒ jdbc:oracle:thin:me/«abc»@db:1521 or me:«abc»@tcp(db:3306)/app
+          a.ipynb ⇒ {"source": ["%env API_TOKEN=«abc»\\n", "f(token=token)\\npwd = \\"«abc»\\""]}
+          a.ipynb ⇒ {"text": ["password: «abc»\\n"], "metadata": {"token": "«abc»"}}
+          a.py ⇒ SECRET_KEY = (¶  "«one»"¶  "«two»"¶)¶password = "«one»" + "«two»"
+          a.py ⇒ HTTPBasicAuth("me", "«abc»"); env("PASSWORD", default="«abc»")¶# password: «hunter2»
+          a.rs ⇒ let password = String::from("«abc»"); const TOKEN: &str = r#"«abc»"#;
+          a.R ⇒ password <- "«abc»"
+          a.gradle ⇒ storePassword "«abc»"
+          a.cs ⇒ public string Password { get; set; } = "«abc»";
+          a.tf ⇒ variable "db_password" {¶  type = string¶  default = "«abc»"¶}
           """)
   void literalValuesOfSecretNamesAreBlanked(String file, String marked) {
     var text = marked.replace("¶", "\n").replace("RANDOM", RANDOM);
@@ -133,6 +167,13 @@ class CredentialsTest {
           ci.yml ⇒ token: ${{ secrets.TOKEN }}¶id-token: write¶persist-credentials: false
           app.yml ⇒ auth:¶  enabled: true¶max_tokens: 4096¶password_min_length: 8¶key: name
           run.sh ⇒ TOKEN=$(cat file)¶PASSWORD="$1"¶login --token "$TOKEN" https://me:${PASS}@db
+          app.yml ⇒ password:¶  type: string¶secretName: tls-cert¶password_file: /run/db¶token_ttl: 15min
+          package.json ⇒ {"next-auth": "^4.24.0", "jsonwebtoken": "9.0.2", "token": {"type": "string"}}
+          README.md ⇒ Client(api_key=api_key, token=self.token)¶A user is identified by a name.
+          a.js ⇒ all.filter((token) => token.kind); say(bad ? "a bad token" : "fine"); ask.password('Again: ')
+          a.py ⇒ HEX_PAT = "[0-9a-f]"; TOKEN_PLUS = "plus"¶# token: the next word¶# pass 'ignore' here
+          a.ipynb ⇒ {"source": ["client = Client(api_key=api_key)\\n", "token = read(request)"]}
+          run.sh ⇒ token=`cat file`; echo "Password: " && read x; mkdir -p a; mysql -p db
           app.properties ⇒ password=¶token=${TOKEN}¶commit=0123456789abcdef0123456789abcdef01234567
           """)
   void ordinaryCodeStaysReadable(String file, String lines) {
