@@ -2,10 +2,14 @@ package lib.verify;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
+import java.util.regex.Pattern;
+import lib.core.Citation;
 import lib.core.Marker;
 
 /**
@@ -13,12 +17,18 @@ import lib.core.Marker;
  *
  * @param text on one line, with its markers
  * @param statement the same without its markers
- * @param numbers the sources that it cites, if any
+ * @param numbers the sources that it cites, or else those at the end of a paragraph that cites
+ *     nowhere else
  */
 record Claim(String text, String statement, Set<Integer> numbers, List<Detail> details) {
+  private static final Pattern LINK =
+      Pattern.compile("\\[(\\[\\d{1,5}]|[^\\[\\]\\n]{1,200}+)]\\((https?://[^\\s)]{1,2000}+)\\)");
+
   /** Every sentence of the answer that says something, cited or not. */
-  static List<Claim> in(String answer) {
+  static List<Claim> in(String written, List<Citation> sources) {
+    String answer = linksAsMarkers(written, sources);
     List<Claim> claims = new ArrayList<>();
+    int paragraph = 0;
     Queue<Marker> markers = new ArrayDeque<>(Marker.in(answer));
     int start = 0;
     for (int end : Sentences.ends(answer)) {
@@ -40,8 +50,34 @@ record Claim(String text, String statement, Set<Integer> numbers, List<Detail> d
         // Markers on a line of their own belong to what stands before them.
         claims.getLast().numbers().addAll(numbers);
       }
+      if (end == answer.length() || answer.charAt(end - 1) == '\n') {
+        shareClosingMarkers(claims.subList(paragraph, claims.size()));
+        paragraph = claims.size();
+      }
       start = end;
     }
     return claims;
+  }
+
+  /** The web app often cites once, for all of a paragraph or list item. */
+  private static void shareClosingMarkers(List<Claim> paragraph) {
+    List<Claim> earlier = paragraph.subList(0, Math.max(0, paragraph.size() - 1));
+    if (earlier.stream().allMatch(claim -> claim.numbers().isEmpty())) {
+      earlier.stream()
+          .filter(claim -> !claim.details().isEmpty())
+          .forEach(claim -> claim.numbers().addAll(paragraph.getLast().numbers()));
+    }
+  }
+
+  /** Some models cite by a link to the source, whose words may be just a number. */
+  private static String linksAsMarkers(String answer, List<Citation> sources) {
+    Map<String, Integer> indexes = new HashMap<>();
+    sources.forEach(source -> indexes.putIfAbsent(source.url(), source.index()));
+    return LINK.matcher(answer)
+        .replaceAll(link -> {
+          Integer index = indexes.get(link.group(2));
+          String words = link.group(1).matches("\\[?\\^?\\d{1,2}]?") ? "" : "$1";
+          return index == null ? "$0" : words + "[" + index + "]";
+        });
   }
 }

@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
  * @param written as the claim has it; for either end of a range, the whole range
  * @param figure null for a quotation
  * @param slack how far a value may be from the figure, if the claim says that it is rounded
- * @param wordings the ways to write it in words. A source must hold every part of one of them
+ * @param parts what a quotation has between its omissions; none for a figure
  */
-record Detail(String written, @Nullable Figure figure, double slack, List<List<String>> wordings) {
+record Detail(String written, @Nullable Figure figure, double slack, List<String> parts) {
   private static final Pattern QUOTATION =
       Pattern.compile(
           "(?<![\\p{L}\\p{N}])(?:\"([^\"]{1,600}+)\"|‘([^‘]{1,600}?)’(?!\\p{L}))"
@@ -36,14 +36,6 @@ record Detail(String written, @Nullable Figure figure, double slack, List<List<S
   /** Pages write the month of a date as a word. */
   private static final Pattern MONTH = Pattern.compile("(?<=\\d{4}-)\\d\\d-\\d\\d");
 
-  private static final List<String> ONES =
-      List.of(
-          ("zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
-                  + " fifteen sixteen seventeen eighteen nineteen")
-              .split(" "));
-  private static final List<String> TENS =
-      List.of("twenty thirty forty fifty sixty seventy eighty ninety".split(" "));
-
   /** Those of a sentence that has no markers left. */
   static List<Detail> in(String sentence) {
     List<Detail> details = new ArrayList<>();
@@ -61,10 +53,7 @@ record Detail(String written, @Nullable Figure figure, double slack, List<List<S
             !own.matches("\\d{4}") && hedge.region(Math.max(0, start - 24), start).find();
         details.add(
             new Detail(
-                written(sentence, figures, i),
-                figure,
-                rounded ? slack(figure) : 0,
-                spelled(figure, own)));
+                written(sentence, figures, i), figure, rounded ? slack(figure) : 0, List.of()));
       }
     }
     for (Matcher quotation = QUOTATION.matcher(sentence); quotation.find(); ) {
@@ -73,7 +62,7 @@ record Detail(String written, @Nullable Figure figure, double slack, List<List<S
           OMISSION.splitAsStream(inner).map(Words::only).filter(part -> !part.isBlank()).toList();
       // One word in quotation marks is a term, not something that a source said.
       if (Words.only(inner).strip().contains(" ")) {
-        details.add(new Detail(quotation.group(), null, 0, List.of(parts)));
+        details.add(new Detail(quotation.group(), null, 0, parts));
       }
     }
     return details;
@@ -107,25 +96,5 @@ record Detail(String written, @Nullable Figure figure, double slack, List<List<S
     }
     BigDecimal digits = BigDecimal.valueOf(amount).stripTrailingZeros();
     return digits.ulp().doubleValue() / (digits.precision() == 1 ? 20 : 2);
-  }
-
-  /** A whole number below 100 in English words, with its unit. */
-  private static List<List<String>> spelled(Figure figure, String written) {
-    String bare = figure.bare().getFirst();
-    if (!bare.matches("\\d\\d?")) {
-      return List.of();
-    }
-    int number = Integer.parseInt(bare);
-    String words =
-        number < ONES.size()
-            ? ONES.get(number)
-            : TENS.get(number / 10 - 2) + (number % 10 == 0 ? "" : " " + ONES.get(number % 10));
-    List<String> units =
-        figure.values().getFirst().endsWith("%")
-            ? List.of("percent", "per cent")
-            : List.of(written.replaceAll("\\P{L}", ""));
-    List<List<String>> wordings = new ArrayList<>();
-    units.forEach(unit -> wordings.add(List.of(Words.only(words + " " + unit))));
-    return wordings;
   }
 }

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -23,7 +24,7 @@ record Figure(int start, int end, List<String> values, List<String> bare) {
       units(
           Map.of(
               PERCENT,
-              "% ％ percent percentage pct prozent",
+              "% ％ percent percentage pct pc prozent procent pourcent porciento",
               2,
               "hundred",
               3,
@@ -33,17 +34,18 @@ record Figure(int start, int end, List<String> values, List<String> bare) {
               5,
               "lakh",
               6,
-              "million millions millionen millones mio mn mm m",
+              "million millions millionen millones milioni milione miljoen mio mln mil mn mm m",
               7,
               "crore",
               8,
               "亿 億",
               9,
-              "billion billions milliard milliards milliarden mrd bn b",
+              "billion billions milliard milliards milliarden miliardi miljard mrd bln bn b",
               12,
-              "trillion trillions tn t 兆"));
+              "trillion trillions trn tn t 兆"));
+  private static final Set<String> MEASURES = Set.of("m", "mm", "b", "t");
   private static final Pattern TWO_WORD_PERCENT =
-      Pattern.compile("(?i)per cent|pour cent|por ciento");
+      Pattern.compile("(?i)per[ -]cent|pour cent|por ciento");
   private static final Pattern GROUPED =
       Pattern.compile("\\d{1,3}(?:(?:,\\d\\d)*(?:[,'’ ]\\d{3})+)(?:\\.\\d+)?");
   private static final Pattern GROUPED_WITH_COMMA_DECIMALS =
@@ -64,7 +66,10 @@ record Figure(int start, int end, List<String> values, List<String> bare) {
     for (int at = 0; at < chars.length; at++) {
       char c = chars[at];
       if (c == ':' && text.startsWith("://", at)) {
-        while (at < text.length() && text.charAt(at) > ' ' && text.charAt(at) < 127) {
+        while (at < text.length()
+            && text.charAt(at) > ' '
+            && text.charAt(at) < 127
+            && text.charAt(at) != '|') {
           at++;
         }
       } else if (c >= '0' && (c <= '9' || (c > 127 && Character.isDigit(c)))) {
@@ -83,7 +88,8 @@ record Figure(int start, int end, List<String> values, List<String> bare) {
       if (Character.isDigit(c)) {
         digits.append((char) ('0' + Character.digit(c, 10)));
       } else if (joinsDigits(text, start, end)) {
-        digits.append(Character.isSpaceChar(c) ? ' ' : c);
+        // Only a plain space may also stand between two numbers.
+        digits.append(c != ' ' && Character.isSpaceChar(c) ? '\'' : c);
       } else {
         break;
       }
@@ -92,7 +98,7 @@ record Figure(int start, int end, List<String> values, List<String> bare) {
       return end;
     }
     boolean fraction =
-        charAt(text, start - 1) == '.' && " $(".indexOf(charAt(text, start - 2)) >= 0;
+        charAt(text, start - 1) == '.' && " $(-−+".indexOf(charAt(text, start - 2)) >= 0;
     List<String> bare = readings(fraction ? "0." + digits : digits.toString());
     int unitStart = unitStart(text, end);
     int unitEnd = unitEnd(text, unitStart);
@@ -100,12 +106,16 @@ record Figure(int start, int end, List<String> values, List<String> bare) {
         unitStart >= text.length()
             ? ""
             : text.substring(unitStart, unitEnd).toLowerCase(Locale.ROOT);
-    Integer power = unit.indexOf(' ') > 0 ? Integer.valueOf(PERCENT) : UNITS.get(unit);
+    boolean isMoney = Character.getType(charAt(text, start - 1)) == Character.CURRENCY_SYMBOL;
+    // Unless it is money, 5m may be five metres, and 5 t surely is five tonnes.
+    boolean mayBeMeasure = !isMoney && MEASURES.contains(unit);
+    Integer power =
+        mayBeMeasure && unitStart > end && Character.isLowerCase(text.charAt(unitStart))
+            ? null
+            : UNITS.get(unit.replace(" ", "").replace("-", ""));
     List<String> values = new ArrayList<>(power == null ? bare : scaled(bare, power));
-    // Unless it is money, 5m may be five metres.
-    if (power != null
-        && (unit.equals("mm") || (unit.length() == 1 && "kmbt".contains(unit)))
-        && Character.getType(charAt(text, start - 1)) != Character.CURRENCY_SYMBOL) {
+    // Pages shorten percentage points in many ways.
+    if (power != null && (mayBeMeasure || unit.equals("percentage"))) {
       values.addAll(bare);
     }
     Figure before = figures.isEmpty() ? null : figures.getLast();
@@ -146,9 +156,12 @@ record Figure(int start, int end, List<String> values, List<String> bare) {
             && !Character.isDigit(charAt(text, at + 4)));
   }
 
-  /** After a hyphen or spaces, or on the next line if the text was wrapped there. */
+  /**
+   * After a hyphen, a plus, a mark of emphasis or spaces, or on the next line if the text was
+   * wrapped there.
+   */
   private static int unitStart(String text, int end) {
-    int at = charAt(text, end) == '-' || charAt(text, end) == '\n' ? end + 1 : end;
+    int at = "-+*\n".indexOf(charAt(text, end)) >= 0 ? end + 1 : end;
     while (at < text.length() && Character.isSpaceChar(text.charAt(at))) {
       at++;
     }
@@ -216,7 +229,7 @@ record Figure(int start, int end, List<String> values, List<String> bare) {
     return number ? Double.parseDouble(digits) : Double.NaN;
   }
 
-  private static String decimal(String digits, int power) {
+  static String decimal(String digits, int power) {
     return power == 0 && digits.charAt(0) != '0' && digits.indexOf('.') < 0
         ? digits
         : new BigDecimal(digits).scaleByPowerOfTen(power).stripTrailingZeros().toPlainString();

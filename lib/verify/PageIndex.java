@@ -17,6 +17,19 @@ import org.jspecify.annotations.Nullable;
 final class PageIndex {
   private static final int LONGEST_PASSAGE = 400;
   private static final double FIGURE_WEIGHT = 2;
+  private static final int[] NUMBER_STEMS = Words.sortedStems(NumberWords.OPENINGS);
+
+  /** How the heading of a table names the unit of its cells, by the unit's power of ten. */
+  private static final Map<Integer, List<String>> HEADINGS =
+      Map.of(
+          3,
+          List.of(" thousand", " 000s "),
+          6,
+          List.of(" million", " mn "),
+          9,
+          List.of(" billion", " bn "),
+          12,
+          List.of(" trillion", " tn "));
 
   private final String text;
   private final int[] passageEnds;
@@ -33,6 +46,7 @@ final class PageIndex {
   private final Map<Boolean, NavigableSet<Double>> amounts = new HashMap<>();
 
   private @Nullable String words;
+  private int spelledUntil;
 
   PageIndex(String markdown, List<Claim> claims) {
     text = Sentences.visible(markdown);
@@ -41,21 +55,39 @@ final class PageIndex {
       Words.stems(claim.statement(), (hash, _) -> byWord.putIfAbsent(hash, new BitSet()));
       values(claim).forEach(value -> byValue.putIfAbsent(value, new BitSet()));
     }
-    Words.stems(text, (hash, at) -> note(byWord.get(hash), at));
-    figures = byValue.isEmpty() ? List.of() : Figure.in(text);
+    figures = byValue.isEmpty() ? new ArrayList<>() : Figure.in(text);
+    Words.stems(
+        text,
+        (hash, at) -> {
+          note(byWord.get(hash), at);
+          if (Arrays.binarySearch(NUMBER_STEMS, hash) >= 0 && at >= spelledUntil) {
+            addSpelled(at);
+          }
+        });
     figures.forEach(this::add);
+  }
+
+  private void addSpelled(int at) {
+    Figure spelled = NumberWords.at(text, at);
+    if (spelled != null) {
+      figures.add(spelled);
+      spelledUntil = spelled.end();
+    }
   }
 
   private void add(Figure figure) {
     for (String value : figure.values()) {
       note(byValue.get(value), figure.start());
-      // Version 3.15.2 is one of 3.15, and 1.10.2026 holds a year.
+      // Version 3.15.2 is one of 3.15, and the date 1.10.2026 and the list 1,2,3 hold each part.
       int point = value.lastIndexOf('.');
-      if (point != value.indexOf('.')) {
+      boolean isDotted = point != value.indexOf('.');
+      if (isDotted) {
         note(byValue.get(value.substring(0, point)), figure.start());
-        note(
-            value.length() - point == 5 ? byValue.get(value.substring(point + 1)) : null,
-            figure.start());
+      }
+      if (isDotted ? value.length() - point == 5 : value.indexOf(',') >= 0) {
+        for (String part : value.split(isDotted ? "\\.0?" : ",", -1)) {
+          note(byValue.get(part), figure.start());
+        }
       }
     }
     if (figure.isPlain() && isBar(figure.start() - 1, -1) && isBar(figure.end(), 1)) {
@@ -108,14 +140,14 @@ final class PageIndex {
 
   boolean holds(Detail detail) {
     Figure figure = detail.figure();
-    if (figure != null
-        && (figure.values().stream()
-                .anyMatch(value -> !byValue.getOrDefault(value, new BitSet()).isEmpty())
-            || (figure.bare().stream().anyMatch(inTables::contains) && namesUnitOf(figure))
-            || (detail.slack() > 0 && roundsTo(figure.values().getFirst(), detail.slack())))) {
-      return true;
+    if (figure == null) {
+      return detail.parts().stream().allMatch(this::says);
     }
-    return detail.wordings().stream().anyMatch(parts -> parts.stream().allMatch(this::says));
+    String value = figure.values().getFirst();
+    return figure.values().stream()
+            .anyMatch(one -> !byValue.getOrDefault(one, new BitSet()).isEmpty())
+        || isInTable(value)
+        || (detail.slack() > 0 && roundsTo(value, detail.slack()));
   }
 
   private boolean roundsTo(String wanted, double slack) {
@@ -133,15 +165,19 @@ final class PageIndex {
   }
 
   /** A bare number in a cell may take its unit from the heading, if the page has that unit. */
-  private boolean namesUnitOf(Figure figure) {
-    String value = figure.values().getFirst();
-    if (value.endsWith("%")) {
-      return says(" percent ") || phrases.computeIfAbsent("%", text::contains);
+  private boolean isInTable(String value) {
+    if (inTables.isEmpty() || Double.isNaN(Figure.amount(value))) {
+      return false;
     }
-    long scale =
-        Math.round(Math.log10(Figure.amount(value) / Figure.amount(figure.bare().getFirst())));
-    return says(
-        scale == 3 ? " thousand" : scale == 6 ? " million" : scale == 9 ? " billion" : " trillion");
+    if (value.endsWith("%")) {
+      return inTables.contains(value.substring(0, value.length() - 1))
+          && (phrases.computeIfAbsent("%", text::contains) || says(" percent "));
+    }
+    return HEADINGS.entrySet().stream()
+        .anyMatch(unit ->
+            Figure.amount(value) >= Math.pow(10, unit.getKey() - 1)
+                && inTables.contains(Figure.decimal(value, -unit.getKey()))
+                && unit.getValue().stream().anyMatch(this::says));
   }
 
   private boolean says(String phrase) {

@@ -19,8 +19,8 @@ final class Sentences {
       Pattern.compile("[.!?\"”’»)*_」]*+( ?[\\[【][\\w^:,;， –-]{0,80}\\d[\\]】])*+");
   private static final Pattern ABBREVIATION =
       Pattern.compile(
-          "(?:\\b(?:\\p{L}|Mrs?|Ms|Dr|Prof|St|Mt|No|Fig|Vol|Art|vs|ca|approx|est|Rs|Sen|Gov|Gen"
-              + "|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)|(?:^|\\n)[ #]*\\d{1,3})\\z");
+          "(?:\\b(?:\\p{L}|Mrs?|Ms|Dr|Prof|St|Mt|No|Fig|Vol|Art|vs|ca|approx|est|Rs|Sen|Gov|Gen|Inc|Ltd|Corp|Co|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)|(?:^|\\n)["
+              + " #]*\\d{1,3})\\z");
   private static final Pattern BLOCK_MARK =
       Pattern.compile("^(?:(?:[>#]+|[-*+•]|\\d{1,3}[.)]) +){1,8}");
 
@@ -88,7 +88,8 @@ final class Sentences {
   }
 
   /** Without bold marks and the targets of links, whose numbers a reader never sees. */
-  static String visible(String markdown) {
+  static String visible(String written) {
+    String markdown = written.replace("&nbsp;", " ").replace("&amp;", "&").replace("{,}", ",");
     StringBuilder text = new StringBuilder(markdown.length());
     int opened = -1;
     int kept = 0;

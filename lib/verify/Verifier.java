@@ -47,7 +47,7 @@ public final class Verifier {
   public Verifier(Answer answer) {
     this.answer = answer;
     byIndex = answer.citations().stream().collect(Collectors.groupingBy(Citation::index));
-    for (Claim claim : Claim.in(answer.text())) {
+    for (Claim claim : Claim.in(answer.text(), answer.citations())) {
       List<Citation> sources =
           claim.numbers().stream()
               .flatMap(number -> byIndex.getOrDefault(number, List.of()).stream())

@@ -1,5 +1,8 @@
 package lib.verify;
 
+import java.text.Normalizer;
+import java.util.stream.IntStream;
+
 /**
  * The words of a text in any script, without case and punctuation. These loops see every character
  * of every page, so they work on arrays and take plain letters first.
@@ -38,8 +41,16 @@ final class Words {
     }
   }
 
+  static int[] sortedStems(String text) {
+    IntStream.Builder hashes = IntStream.builder();
+    stems(text, (hash, _) -> hashes.add(hash));
+    return hashes.build().sorted().toArray();
+  }
+
   /** In lower case, with one space before and after each, so that a phrase is found whole. */
-  static String only(String text) {
+  static String only(String written) {
+    // Typeset pages have ligatures and soft hyphens, which no quotation of them has.
+    String text = Normalizer.normalize(written, Normalizer.Form.NFKC).replace("\u00AD", "");
     char[] words = new char[2 * text.length() + 2];
     int length = 0;
     words[length++] = ' ';

@@ -2,6 +2,7 @@
 //SOURCES Claim.java
 //SOURCES Detail.java
 //SOURCES Figure.java
+//SOURCES NumberWords.java
 //SOURCES PageIndex.java
 //SOURCES Sentences.java
 //SOURCES Verification.java

@@ -62,6 +62,22 @@ class MatchingTest {
           25 states; twenty-five states
           2 million; two million
           5 m; 5 metres
+          $3bn; three billion dollars
+          500,000; half a million
+          2,350; two thousand three hundred and fifty
+          24; two dozen
+          $1.2 million; USD 1.2 mln
+          $1.2 million; $1.2+ million
+          12%; *12*%
+          12 percent; 12pc
+          12 percentage points; 12 pp
+          -0.5; -.5
+          2020; 2019,2020,2021
+          March 5, 2024; 05.03.2024
+          410; https://example.org/x|410|
+          $4.2 billion; | In millions | 4,200 |
+          $4.2 billion; | Revenue ($bn) | 4.2 |
+          “the office development”; the o\uFB03ce develop\u00ADment
           **410**; 410th
           410; ４１０
           410; 2019 410
@@ -98,6 +114,13 @@ class MatchingTest {
           12%; 112% and 1.2%
           12%; | People | 12 |
           12; 12%
+          20; twenty-five
+          5; twenty-five
+          2; two million
+          1,000,000; 1.2 million and a millionaire
+          410; 410k and 2\u202F410
+          $5 trillion; 5 t of coal
+          5%; -.5%
           22%; 21.7%
           9–10%; 9 to 12%
           3.15.2; 3.15.1
@@ -147,6 +170,36 @@ class MatchingTest {
             "大阪です。[1]",
             "A paragraph."),
         findings(text, "x").stream().map(Finding::text).toList());
+  }
+
+  @Test
+  void markersThatCloseAParagraphCountForItsFigures() {
+    var text =
+        "It is old. It has 41 stops. It has 9 trams.[1]\n\n"
+            + "It cost 5.\n\n"
+            + "It ran 6. It is red.[1] It is long.[1]\n"
+            + "- It has 7\n"
+            + "- It is new.[1]";
+    assertEquals(
+        List.of(
+            "It has 41 stops.[41]",
+            "It has 9 trams.[1][]",
+            "It is red.[1][]",
+            "It is long.[1][]",
+            "It is new.[1][]"),
+        findings(text, "It has 14 stops and 9 trams.").stream()
+            .map(claim -> claim.text() + claim.missing())
+            .toList());
+  }
+
+  @Test
+  void linkToASourceCitesIt() {
+    var text =
+        "It has 5.[2](https://example.org/a) It has 6 ([report](https://example.org/a)). It has"
+            + " [7](https://example.org/b).";
+    assertEquals(
+        List.of("It has 5.[1][5]", "It has 6 (report[1]).[]"),
+        findings(text, "6").stream().map(claim -> claim.text() + claim.missing()).toList());
   }
 
   @Test

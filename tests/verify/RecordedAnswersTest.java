@@ -58,8 +58,8 @@ class RecordedAnswersTest extends WithApi {
             .flatMap(answer -> new Verifier(answer).withSnippets("").claims().stream())
             .toList();
     assertEquals(7, answers.size());
-    assertEquals(59, claims.size());
-    assertEquals(15, claims.stream().filter(claim -> !claim.missing().isEmpty()).count());
-    assertEquals(41, claims.stream().mapToInt(claim -> claim.missing().size()).sum());
+    assertEquals(75, claims.size());
+    assertEquals(29, claims.stream().filter(claim -> !claim.missing().isEmpty()).count());
+    assertEquals(70, claims.stream().mapToInt(claim -> claim.missing().size()).sum());
   }
 }
