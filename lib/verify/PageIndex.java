@@ -85,7 +85,7 @@ final class PageIndex {
         note(byValue.get(value.substring(0, point)), figure.start());
       }
       if (isDotted ? value.length() - point == 5 : value.indexOf(',') >= 0) {
-        for (String part : value.split(isDotted ? "\\.0?" : ",", -1)) {
+        for (String part : value.split(isDotted ? "^0|\\.0?" : ",", -1)) {
           note(byValue.get(part), figure.start());
         }
       }
