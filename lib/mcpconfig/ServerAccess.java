@@ -79,7 +79,7 @@ public sealed interface ServerAccess {
       if (!isAlias && !alias.matches("https?://[^\\s@?]+")) {
         throw Failure.usage(
             "--jbang takes a catalog's alias, with no local path and no login in it.",
-            "Write it like pplx@OWNER/REPO.");
+            "Write it like pplx@OWNER/REPO/catalog.");
       }
       List<String> command = new ArrayList<>(List.of("jbang", alias, "mcp"));
       command.addAll(flags);

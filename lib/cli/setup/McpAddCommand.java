@@ -32,7 +32,7 @@ import picocli.CommandLine.Model.OptionSpec;
     description = "Add the entry to an MCP client's config, and prove that it starts.",
     footer = {
       "  pplx mcp add claude-code --backend web --fallback api",
-      "  pplx mcp add claude-code --jbang pplx@OWNER/REPO --file .mcp.json"
+      "  pplx mcp add claude-code --jbang pplx@OWNER/REPO/catalog --file .mcp.json"
     })
 public final class McpAddCommand extends EntryCommand {
   @Override
