@@ -190,7 +190,7 @@ final class BatchAsker {
         return false;
       }
       question.answer =
-          new BatchQuestion.Answered(
+          new BatchQuestion.SpooledAnswer(
               plan.spool.put(answer), earlier == null ? null : earlier.createdAt());
       question.failure = null;
       return true;

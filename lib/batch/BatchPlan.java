@@ -69,7 +69,7 @@ final class BatchPlan {
     for (Run run : journal.runs()) {
       Answer answer = run.answer();
       if (answer != null && order.columns().isFilledBy(answer)) {
-        question.answer = new BatchQuestion.Answered(spool.put(answer), run.createdAt());
+        question.answer = new BatchQuestion.SpooledAnswer(spool.put(answer), run.createdAt());
         if (!collects && counts(question, run)) {
           saved++;
           question.settled.complete(true);

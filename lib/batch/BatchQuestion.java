@@ -12,7 +12,7 @@ final class BatchQuestion {
    *
    * @param askedAt null if this command asked for it
    */
-  record Answered(AnswerSpool.Place place, @Nullable Instant askedAt) {}
+  record SpooledAnswer(AnswerSpool.Place place, @Nullable Instant askedAt) {}
 
   final String digest;
 
@@ -28,7 +28,7 @@ final class BatchQuestion {
   final CompletableFuture<Boolean> settled = new CompletableFuture<>();
 
   /** Under {@code --fresh}, the earlier answer until there is a new one. */
-  volatile @Nullable Answered answer;
+  volatile @Nullable SpooledAnswer answer;
 
   /** The error and any cost, if this command asked or collected in vain. */
   volatile @Nullable Findings failure;

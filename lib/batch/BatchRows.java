@@ -51,7 +51,7 @@ final class BatchRows {
 
   private Findings findings(BatchQuestion question, int row) {
     Threads.await(question.settled);
-    BatchQuestion.Answered answer = question.answer;
+    BatchQuestion.SpooledAnswer answer = question.answer;
     Findings failure = question.failure;
     String error =
         question.leftOver
@@ -85,7 +85,7 @@ final class BatchRows {
   }
 
   private RowState state(@Nullable BatchQuestion question, Findings findings, int row) {
-    BatchQuestion.Answered answer = question == null ? null : question.answer;
+    BatchQuestion.SpooledAnswer answer = question == null ? null : question.answer;
     if (answer != null && findings.error() == null) {
       return answer.askedAt() == null ? RowState.ANSWERED : RowState.ANSWERED_EARLIER;
     }

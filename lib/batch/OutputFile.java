@@ -154,8 +154,8 @@ final class OutputFile {
     } catch (IOException e) {
       throw Failure.setup(
               "Cannot write " + name + ": " + Disk.reason(e) + ".",
-              "Close it or free some space, and run the command again. Answered questions are not"
-                  + " paid for again.")
+              "Close it or free some space, and run the command again. Answered questions are"
+                  + " not paid for again.")
           .causedBy(e);
     }
   }

@@ -2,16 +2,14 @@ package lib.chat;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.BiFunction;
 import lib.core.Failure;
 import lib.core.StopSignal;
 import lib.host.Host;
+import lib.host.Threads;
 import org.jline.utils.NonBlockingReader;
 
 /**
@@ -49,18 +47,11 @@ final class KeyWatch {
             host.out(),
             host.err(),
             host.terminal(),
-            host.directory());
-    FutureTask<T> task = new FutureTask<>(() -> work.apply(asker, stop));
-    Thread.ofPlatform().daemon().name("turn").start(task);
-    try {
-      watch(task);
-      return task.get();
-    } catch (ExecutionException e) {
-      throw Failure.of(Objects.requireNonNull(e.getCause()));
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw Failure.interrupted();
-    }
+            host.directory(),
+            host.ticker());
+    Future<T> task = Threads.start(() -> work.apply(asker, stop));
+    watch(task);
+    return Threads.await(task);
   }
 
   private void watch(Future<?> task) {

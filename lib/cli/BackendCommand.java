@@ -29,9 +29,9 @@ public abstract class BackendCommand extends Action {
   /** {@code status}, {@code models} and {@code sources}. */
   public static List<CommandTree> all() {
     return List.of(
-        CommandTree.of("status", Status.class),
-        CommandTree.of("models", Models.class),
-        CommandTree.of("sources", Sources.class));
+        CommandTree.of("status", StatusCommand.class),
+        CommandTree.of("models", ModelsCommand.class),
+        CommandTree.of("sources", SourcesCommand.class));
   }
 
   Backend backend(Context context) {
@@ -67,7 +67,7 @@ public abstract class BackendCommand extends Action {
   @Command(
       description = "Show the active backend, its mode and model, and where state is kept.",
       footer = "  pplx status --backend web")
-  public static final class Status extends BackendCommand {
+  public static final class StatusCommand extends BackendCommand {
     @Override
     protected void run(Context context) {
       Backend backend = backend(context);
@@ -90,7 +90,7 @@ public abstract class BackendCommand extends Action {
   @Command(
       description = "List what --model takes.",
       footer = {"  pplx models", "  pplx api models --json"})
-  public static final class Models extends BackendCommand {
+  public static final class ModelsCommand extends BackendCommand {
     @Override
     protected void run(Context context) {
       Backend backend = backend(context);
@@ -105,7 +105,7 @@ public abstract class BackendCommand extends Action {
 
   /** {@code sources}. */
   @Command(description = "List what --sources takes.", footer = "  pplx sources")
-  public static final class Sources extends BackendCommand {
+  public static final class SourcesCommand extends BackendCommand {
     @Override
     protected void run(Context context) {
       Backend backend = backend(context);

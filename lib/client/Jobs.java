@@ -23,16 +23,16 @@ public final class Jobs {
   private static final int ENDED_KEPT = 32;
 
   /** Two calls that are equal in all of this ask the same. */
-  private record Asked(Question question, Route route) {}
+  private record RoutedQuestion(Question question, Route route) {}
 
   private final Client client;
   private final InstantSource clock;
   private final UndeliveredRuns onDisk;
   private final Map<String, Job> byId = new LinkedHashMap<>();
-  private final Map<Asked, Job> undelivered = new LinkedHashMap<>();
+  private final Map<RoutedQuestion, Job> undelivered = new LinkedHashMap<>();
 
   /** What each quick job asked, which matters only if it comes to outlive its call. */
-  private final Map<Job, Asked> quick = new WeakHashMap<>();
+  private final Map<Job, RoutedQuestion> quick = new WeakHashMap<>();
 
   public Jobs(Client client, Path home) {
     this(client, home, InstantSource.system());
@@ -47,7 +47,7 @@ public final class Jobs {
 
   /** Starts the question, or joins its run if that was kept and nobody has had the answer yet. */
   public synchronized Job ask(Question question, Route route) {
-    Asked asked = new Asked(question, route);
+    RoutedQuestion asked = new RoutedQuestion(question, route);
     Job job = undelivered.isEmpty() ? null : undelivered.get(asked);
     if (job != null && !isStale(job)) {
       // In this order, since the job may fail between the two tests.
@@ -87,7 +87,7 @@ public final class Jobs {
 
   /** Lets the job outlive its call, and its id or the same question find it. */
   public synchronized void keep(Job job) {
-    Asked asked = quick.remove(job);
+    RoutedQuestion asked = quick.remove(job);
     if (asked != null) {
       remember(undelivered, asked, job);
     }
@@ -122,7 +122,7 @@ public final class Jobs {
     }
   }
 
-  private Job askOrJoinEarlierServer(Asked asked) {
+  private Job askOrJoinEarlierServer(RoutedQuestion asked) {
     // The backend is part of the digest, since the default one can change between servers.
     String backend = client.backends().ready(asked.route().backend()).map(Backend::name).orElse("");
     String digest = Digest.of(List.of(asked.question(), asked.route(), backend));

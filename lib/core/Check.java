@@ -3,20 +3,20 @@ package lib.core;
 import java.util.function.Supplier;
 
 /** One line of {@code doctor}. The fix is empty when there is nothing to mend. Safe to paste. */
-public record Check(String name, State state, String detail, String fix) {
+public record Check(String name, Standing state, String detail, String fix) {
   /** How a check came out. */
-  public enum State {
+  public enum Standing {
     OK,
     FAILED,
     UNTESTED
   }
 
   public static Check ok(String name, String detail) {
-    return new Check(name, State.OK, detail, "");
+    return new Check(name, Standing.OK, detail, "");
   }
 
   public static Check untested(String name, String why) {
-    return new Check(name, State.UNTESTED, why, "");
+    return new Check(name, Standing.UNTESTED, why, "");
   }
 
   /** Passes with the probe's words, or fails with those of the failure that it throws. */
@@ -24,7 +24,7 @@ public record Check(String name, State state, String detail, String fix) {
     try {
       return ok(name, probe.get());
     } catch (Failure failure) {
-      return new Check(name, State.FAILED, failure.getMessage(), failure.hint());
+      return new Check(name, Standing.FAILED, failure.getMessage(), failure.hint());
     }
   }
 }

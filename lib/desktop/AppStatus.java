@@ -56,7 +56,7 @@ final class AppStatus {
 
   List<Check> diagnose() {
     Check installed = Check.of("desktop app", () -> PerplexityApp.require(mac).id());
-    if (installed.state() != Check.State.OK) {
+    if (installed.state() != Check.Standing.OK) {
       return List.of(installed);
     }
     Check grant =
@@ -73,7 +73,7 @@ final class AppStatus {
               mac.requireUnlocked();
               return "unlocked";
             });
-    boolean canLook = grant.state() == Check.State.OK && lock.state() == Check.State.OK;
+    boolean canLook = grant.state() == Check.Standing.OK && lock.state() == Check.Standing.OK;
     return List.of(
         installed,
         grant,

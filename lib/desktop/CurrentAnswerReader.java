@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import lib.desktop.RunFingerprint.Fact;
+import lib.desktop.RunFingerprint.Recorded;
 import lib.mac.Element;
 import org.jspecify.annotations.Nullable;
 
@@ -50,13 +50,13 @@ final class CurrentAnswerReader {
     String start = TextOverlap.letters(shown);
     return (!start.isEmpty() && (start.equals(question) || start.equals(firstLine)))
         || (start.length() >= PARAGRAPH && question.startsWith(start))
-        || fingerprint.matches(Fact.QUESTION, shown)
-        || fingerprint.matches(Fact.SHOWN, shown);
+        || fingerprint.matches(Recorded.QUESTION, shown)
+        || fingerprint.matches(Recorded.SHOWN, shown);
   }
 
   /** Notes what is on screen just before the question goes out, none of which can be its answer. */
   void sendsFrom(ScreenContents screen) {
-    fingerprint.set(Fact.REPEATS, "" + ShownTurn.timesAnswered(screen, this::isQuestion));
+    fingerprint.set(Recorded.REPEATS, "" + ShownTurn.timesAnswered(screen, this::isQuestion));
     buttonsBefore = buttons(screen);
     ignoreButtons(screen);
     textsBefore = screen.elements.stream().map(ScreenContents::words).collect(Collectors.toSet());
@@ -88,7 +88,7 @@ final class CurrentAnswerReader {
    * any text counts as new if the answer's digest is there to check it.
    */
   private boolean isNew(String text) {
-    return textsBefore == null ? fingerprint.has(Fact.ANSWER) : !textsBefore.contains(text);
+    return textsBefore == null ? fingerprint.has(Recorded.ANSWER) : !textsBefore.contains(text);
   }
 
   Optional<ShownTurn> find(ScreenContents screen) {
@@ -100,8 +100,8 @@ final class CurrentAnswerReader {
   boolean isShown(ScreenContents screen) {
     return find(screen)
         .filter(e ->
-            !fingerprint.has(Fact.ANSWER)
-                || fingerprint.matches(Fact.ANSWER, ending(e))
+            !fingerprint.has(Recorded.ANSWER)
+                || fingerprint.matches(Recorded.ANSWER, ending(e))
                 || fingerprint.matchesEnding(e.text()))
         .isPresent();
   }
@@ -118,7 +118,7 @@ final class CurrentAnswerReader {
       if (due && end.isCopyDue() && now != null && isOffered(now)) {
         Optional<ClipboardAnswer> answer = read(now);
         if (answer.isPresent()) {
-          fingerprint.record(Fact.ANSWER, ending(now));
+          fingerprint.record(Recorded.ANSWER, ending(now));
           // The tree may still lack the end of the answer, and will look different once it has it.
           fingerprint.recordEnding(answer.get().text());
           session.found(fingerprint);
@@ -168,8 +168,8 @@ final class CurrentAnswerReader {
       return found;
     }
     ShownTurn turn = found.get();
-    if (!seen && !fingerprint.matches(Fact.QUESTION, turn.asked())) {
-      fingerprint.record(Fact.SHOWN, turn.asked());
+    if (!seen && !fingerprint.matches(Recorded.QUESTION, turn.asked())) {
+      fingerprint.record(Recorded.SHOWN, turn.asked());
       session.found(fingerprint);
     }
     seen = true;

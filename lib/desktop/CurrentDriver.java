@@ -10,7 +10,7 @@ import lib.core.Failure;
 import lib.core.Mode;
 import lib.core.Question;
 import lib.core.Text;
-import lib.desktop.RunFingerprint.Fact;
+import lib.desktop.RunFingerprint.Recorded;
 import lib.mac.Element;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +44,7 @@ final class CurrentDriver implements AppDriver {
     }
     settings.chooseMode(question.mode());
     if (question.model() != null) {
-      fingerprint.set(Fact.MODEL, settings.chooseModel(question.model()));
+      fingerprint.set(Recorded.MODEL, settings.chooseModel(question.model()));
     }
     new SourceMenu(session).apply(question, fingerprint, earlier != null);
     session.afterwards("unsent text", () -> session.isUnderWay() || write(""));
@@ -138,7 +138,7 @@ final class CurrentDriver implements AppDriver {
 
   /** Makes sure that the run's thread is open, by its title in the sidebar if need be. */
   private void reopen(RunFingerprint fingerprint) {
-    boolean answered = fingerprint.has(Fact.ANSWER);
+    boolean answered = fingerprint.has(Recorded.ANSWER);
     Predicate<ScreenContents> isOpen = new CurrentAnswerReader(session, fingerprint, "")::isShown;
     if (answered && window.read(isOpen::test)) {
       return;
@@ -176,7 +176,7 @@ final class CurrentDriver implements AppDriver {
         sidebar == null
             ? List.of()
             : sidebar.flatten(_ -> false).stream()
-                .filter(e -> fingerprint.matches(Fact.TITLE, ScreenContents.words(e)))
+                .filter(e -> fingerprint.matches(Recorded.TITLE, ScreenContents.words(e)))
                 .toList();
     return found.stream().filter(e -> found.stream().filter(e::holds).count() == 1).toList();
   }
@@ -236,11 +236,11 @@ final class CurrentDriver implements AppDriver {
       throw CurrentSettings.spendsCredits();
     }
     String model = CurrentSettings.model(screen);
-    if (fingerprint.has(Fact.MODEL) && !fingerprint.get(Fact.MODEL).equals(model)) {
+    if (fingerprint.has(Recorded.MODEL) && !fingerprint.get(Recorded.MODEL).equals(model)) {
       throw AppFailures.cannot(
-          "The app went back from " + fingerprint.get(Fact.MODEL) + " to " + model + ".");
+          "The app went back from " + fingerprint.get(Recorded.MODEL) + " to " + model + ".");
     }
-    fingerprint.set(Fact.MODEL, model);
+    fingerprint.set(Recorded.MODEL, model);
     expected.sendsFrom(screen);
     session.stop.check();
     session.sending(fingerprint);

@@ -29,7 +29,7 @@ import lib.core.Reason;
 import lib.core.Sources;
 import lib.core.StopSignal;
 import lib.core.Text;
-import lib.desktop.RunFingerprint.Fact;
+import lib.desktop.RunFingerprint.Recorded;
 import lib.host.Host;
 import lib.host.Json;
 import lib.host.Threads;
@@ -125,7 +125,7 @@ public final class DesktopBackend implements Backend {
 
   private static RunFingerprint fingerprint(PerplexityApp app, Handle handle) {
     RunFingerprint fingerprint = new RunFingerprint(handle);
-    if (!fingerprint.get(Fact.APP).equals(app.id())) {
+    if (!fingerprint.get(Recorded.APP).equals(app.id())) {
       throw Failure.setup(
           "The run " + Text.brief(handle.id(), 60) + " was not made with this Perplexity app.",
           "Look for it in the app's history, or ask a new question.");
@@ -167,7 +167,7 @@ public final class DesktopBackend implements Backend {
         cited.text(),
         cited.citations(),
         fingerprint.mode(),
-        fingerprint.get(Fact.MODEL),
+        fingerprint.get(Recorded.MODEL),
         DESKTOP,
         fingerprint.id(),
         null,

@@ -7,7 +7,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lib.core.Failure;
 import lib.core.Mode;
-import lib.desktop.RunFingerprint.Fact;
+import lib.desktop.RunFingerprint.Recorded;
 import lib.mac.Element;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +46,7 @@ final class LegacyAnswerReader {
 
   /** Refuses unless the thread on screen ends with that run's answer. */
   void follow(RunFingerprint run) {
-    if (!run.has(Fact.ANSWER) || !isAtEnd(run, copyEnd())) {
+    if (!run.has(Recorded.ANSWER) || !isAtEnd(run, copyEnd())) {
       throw AppFailures.notOnScreen();
     }
     earlier = run;
@@ -54,7 +54,7 @@ final class LegacyAnswerReader {
   }
 
   ClipboardAnswer collect() {
-    if (fingerprint.has(Fact.ANSWER)) {
+    if (fingerprint.has(Recorded.ANSWER)) {
       ClipboardAnswer copied = copyEnd();
       if (isAtEnd(fingerprint, copied)) {
         return session.sparedClipboard() ? offScreen() : copied;
@@ -79,9 +79,9 @@ final class LegacyAnswerReader {
 
   /** An answer that was read off the screen is known by its ending alone. */
   private static boolean isAnswerOf(RunFingerprint run, ClipboardAnswer copied) {
-    return run.get(Fact.ANSWER).equals(NOT_COPIED)
+    return run.get(Recorded.ANSWER).equals(NOT_COPIED)
         ? run.matchesEnding(copied.text())
-        : run.matches(Fact.ANSWER, copied.text());
+        : run.matches(Recorded.ANSWER, copied.text());
   }
 
   ClipboardAnswer await() {
@@ -136,7 +136,7 @@ final class LegacyAnswerReader {
   /** Copies the answer. Empty if it is too early to tell whether that is all of it. */
   private Optional<ClipboardAnswer> read(PageView shown) {
     // In a longer thread, a button that is in view may be that of an earlier answer.
-    boolean alone = !fingerprint.has(Fact.FOLLOWS);
+    boolean alone = !fingerprint.has(Recorded.FOLLOWS);
     page(true, view -> view.busy() || (alone && view.copy()));
     PageView bottom = look();
     track(bottom);
@@ -181,9 +181,9 @@ final class LegacyAnswerReader {
       session.notes.add("This is word for word the previous answer. Check the thread in the app.");
     }
     if (wasCopied) {
-      fingerprint.record(Fact.ANSWER, copied.text());
+      fingerprint.record(Recorded.ANSWER, copied.text());
     } else {
-      fingerprint.set(Fact.ANSWER, NOT_COPIED);
+      fingerprint.set(Recorded.ANSWER, NOT_COPIED);
     }
     fingerprint.recordEnding(copied.text());
     session.found(fingerprint);
@@ -243,12 +243,12 @@ final class LegacyAnswerReader {
     String text =
         screen.all(e -> e.is(ScreenContents.TEXT_AREA)).stream()
             .map(Element::value)
-            .filter(value -> !value.isBlank() && !fingerprint.matches(Fact.QUESTION, value))
+            .filter(value -> !value.isBlank() && !fingerprint.matches(Recorded.QUESTION, value))
             .collect(Collectors.joining("\n"));
     boolean asked =
         !screen
             .all(e ->
-                fingerprint.matches(Fact.QUESTION, ScreenContents.words(e))
+                fingerprint.matches(Recorded.QUESTION, ScreenContents.words(e))
                     && !e.is(ScreenContents.BUTTON))
             .isEmpty();
     PageView view =

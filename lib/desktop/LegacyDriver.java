@@ -11,7 +11,7 @@ import lib.core.Choice;
 import lib.core.Failure;
 import lib.core.Mode;
 import lib.core.Question;
-import lib.desktop.RunFingerprint.Fact;
+import lib.desktop.RunFingerprint.Recorded;
 import org.jspecify.annotations.Nullable;
 
 /** The legacy app: a question goes in by URL, and only what is in view is in the tree. */
@@ -41,7 +41,8 @@ final class LegacyDriver implements AppDriver {
       answer.follow(earlier);
     }
     fingerprint.set(
-        Fact.MODEL, question.model() == null ? models.selected() : models.choose(question.model()));
+        Recorded.MODEL,
+        question.model() == null ? models.selected() : models.choose(question.model()));
     new SourceMenu(session).apply(question, fingerprint, earlier != null);
     session.stop.check();
     session.sending(fingerprint);

@@ -2,7 +2,7 @@ package lib.desktop;
 
 import java.util.ArrayList;
 import java.util.List;
-import lib.desktop.RunFingerprint.Fact;
+import lib.desktop.RunFingerprint.Recorded;
 import lib.mac.Element;
 
 /** Pieces the legacy app's last answer together from the pages seen while scrolling up. */
@@ -23,7 +23,7 @@ final class LegacyPages {
     for (Element element : screen.elements) {
       if (screen.isButton(element, Label.COPY)
           || (!element.is(ScreenContents.BUTTON)
-              && fingerprint.matches(Fact.QUESTION, ScreenContents.words(element)))) {
+              && fingerprint.matches(Recorded.QUESTION, ScreenContents.words(element)))) {
         page.add(BOUNDARY);
       } else if (element.is(ScreenContents.TEXT_AREA) && !element.value().isBlank()) {
         page.add(element.value());

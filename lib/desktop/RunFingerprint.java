@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RunFingerprint {
   /** What is recorded. */
-  enum Fact {
+  enum Recorded {
     APP,
     MODE,
     MODEL,
@@ -55,14 +55,15 @@ final class RunFingerprint {
 
   static RunFingerprint of(PerplexityApp app, Question question, @Nullable RunFingerprint earlier) {
     RunFingerprint fingerprint = new RunFingerprint(new Handle("desktop_" + random()));
-    fingerprint.set(Fact.APP, app.id());
-    fingerprint.set(Fact.MODE, question.mode().toString());
-    fingerprint.set(Fact.SALT, earlier == null ? random() : earlier.get(Fact.SALT));
-    fingerprint.record(Fact.QUESTION, question.text());
-    fingerprint.set(Fact.FOLLOWS, earlier == null ? "" : earlier.id);
+    fingerprint.set(Recorded.APP, app.id());
+    fingerprint.set(Recorded.MODE, question.mode().toString());
+    fingerprint.set(Recorded.SALT, earlier == null ? random() : earlier.get(Recorded.SALT));
+    fingerprint.record(Recorded.QUESTION, question.text());
+    fingerprint.set(Recorded.FOLLOWS, earlier == null ? "" : earlier.id);
     fingerprint.set(
-        Fact.TITLE, earlier == null ? fingerprint.get(Fact.QUESTION) : earlier.get(Fact.TITLE));
-    fingerprint.set(Fact.SOURCES, earlier == null ? "" : earlier.get(Fact.SOURCES));
+        Recorded.TITLE,
+        earlier == null ? fingerprint.get(Recorded.QUESTION) : earlier.get(Recorded.TITLE));
+    fingerprint.set(Recorded.SOURCES, earlier == null ? "" : earlier.get(Recorded.SOURCES));
     return fingerprint;
   }
 
@@ -78,27 +79,27 @@ final class RunFingerprint {
     return id;
   }
 
-  String get(Fact key) {
+  String get(Recorded key) {
     return data.getOrDefault(Names.of(key), "");
   }
 
-  boolean has(Fact key) {
+  boolean has(Recorded key) {
     return !get(key).isEmpty();
   }
 
-  void set(Fact key, String value) {
+  void set(Recorded key, String value) {
     data.put(Names.of(key), value);
   }
 
   Mode mode() {
-    return Mode.parse(get(Fact.MODE));
+    return Mode.parse(get(Recorded.MODE));
   }
 
   int repeats() {
-    return number(Fact.REPEATS);
+    return number(Recorded.REPEATS);
   }
 
-  private int number(Fact key) {
+  private int number(Recorded key) {
     return get(key).matches("\\d{1,6}") ? Integer.parseInt(get(key)) : 0;
   }
 
@@ -106,25 +107,25 @@ final class RunFingerprint {
   void recordEnding(String answer) {
     int paragraph = TextOverlap.letters(answer.substring(answer.lastIndexOf("\n\n") + 1)).length();
     String ending = TextOverlap.lastLetters(answer, Math.clamp(paragraph, 40, 400));
-    record(Fact.ENDING, ending);
-    set(Fact.ENDING_LENGTH, Integer.toString(ending.length()));
+    record(Recorded.ENDING, ending);
+    set(Recorded.ENDING_LENGTH, Integer.toString(ending.length()));
   }
 
   boolean matchesEnding(String shown) {
-    return matches(Fact.ENDING, TextOverlap.lastLetters(shown, number(Fact.ENDING_LENGTH)));
+    return matches(Recorded.ENDING, TextOverlap.lastLetters(shown, number(Recorded.ENDING_LENGTH)));
   }
 
-  void record(Fact key, String text) {
+  void record(Recorded key, String text) {
     set(key, digest(text));
   }
 
-  boolean matches(Fact key, String text) {
+  boolean matches(Recorded key, String text) {
     return !text.isBlank() && digest(text).equals(get(key));
   }
 
   private String digest(String text) {
     try {
-      byte[] salted = (get(Fact.SALT) + Text.oneLine(text)).getBytes(UTF_8);
+      byte[] salted = (get(Recorded.SALT) + Text.oneLine(text)).getBytes(UTF_8);
       return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(salted), 0, 16);
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException(e);

@@ -12,7 +12,7 @@ import lib.core.Failure;
 import lib.core.Names;
 import lib.core.Question;
 import lib.core.Source;
-import lib.desktop.RunFingerprint.Fact;
+import lib.desktop.RunFingerprint.Recorded;
 import lib.host.Disk;
 import lib.host.Json;
 import lib.mac.Element;
@@ -36,12 +36,12 @@ final class SourceMenu {
   void apply(Question question, RunFingerprint fingerprint, boolean followUp) {
     Set<Source> wanted = question.sources();
     if (followUp) {
-      if (!wanted.isEmpty() && !Names.join(wanted).equals(fingerprint.get(Fact.SOURCES))) {
+      if (!wanted.isEmpty() && !Names.join(wanted).equals(fingerprint.get(Recorded.SOURCES))) {
         throw AppFailures.cannot("The app cannot change the sources of a thread that has begun.");
       }
     } else if (!wanted.isEmpty()) {
       set(wanted, true);
-      fingerprint.set(Fact.SOURCES, Names.join(wanted));
+      fingerprint.set(Recorded.SOURCES, Names.join(wanted));
     } else if (Files.exists(usual)) {
       restore();
     }

@@ -34,7 +34,7 @@ public record Host(
     Terminal terminal,
     Path directory,
     Ticker ticker) {
-  public static final String VERSION = "1.0.0";
+  public static final String VERSION = "2.0.0";
 
   public Host(
       Map<String, String> environment,

@@ -13,7 +13,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import lib.core.Failure;
@@ -70,7 +69,8 @@ public record Subprocess(int exitCode, String out, String err) {
           process.exitValue(), out.get(5, TimeUnit.SECONDS), err.get(5, TimeUnit.SECONDS));
     } catch (IOException | ExecutionException e) {
       throw Failure.setup(
-          "Cannot run " + name + ": " + e.getMessage(), "Check that it is installed.");
+              "Cannot run " + name + ": " + e.getMessage(), "Check that it is installed.")
+          .causedBy(e);
     } catch (TimeoutException e) {
       throw Failure.network(name + " did not finish in " + limit.toSeconds() + " s.", "Try again.");
     } catch (InterruptedException e) {
@@ -84,13 +84,10 @@ public record Subprocess(int exitCode, String out, String err) {
   }
 
   private static Future<String> drain(InputStream stream) {
-    FutureTask<String> task =
-        new FutureTask<>(() -> {
-          try (stream) {
-            return new String(stream.readAllBytes(), UTF_8);
-          }
-        });
-    Thread.ofPlatform().daemon().start(task);
-    return task;
+    return Threads.start(() -> {
+      try (stream) {
+        return new String(stream.readAllBytes(), UTF_8);
+      }
+    });
   }
 }

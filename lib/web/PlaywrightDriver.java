@@ -102,7 +102,7 @@ record PlaywrightDriver(Path folder, Path node) {
       NodeDownload.checkFetchable(host, version());
       return Check.untested(name, "There is no Node, so the first use fetches one (205 MB).");
     } catch (Failure e) {
-      return new Check(name, Check.State.FAILED, e.getMessage(), e.hint());
+      return new Check(name, Check.Standing.FAILED, e.getMessage(), e.hint());
     }
   }
 

@@ -218,7 +218,7 @@ final class RunFollower {
     if (!pageListens()) {
       tell("Looking for the answer");
     }
-    ThreadDocument.Finding found = ThreadDocument.find(lease, locator);
+    ThreadDocument.LookUp found = ThreadDocument.find(lease, locator);
     ThreadEntry stored = found.turn();
     if (stored != null) {
       heard(stored, false);

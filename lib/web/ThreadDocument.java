@@ -24,13 +24,13 @@ final class ThreadDocument {
    * @param denied whether this account may not see the thread
    * @param gone why the thread will never be read again, if the site says so
    */
-  record Finding(@Nullable ThreadEntry turn, boolean denied, @Nullable Failure gone) {
-    static final Finding NOTHING = new Finding(null, false, null);
+  record LookUp(@Nullable ThreadEntry turn, boolean denied, @Nullable Failure gone) {
+    static final LookUp NOTHING = new LookUp(null, false, null);
   }
 
   private ThreadDocument() {}
 
-  static Finding find(TabLease lease, RunLocator run) {
+  static LookUp find(TabLease lease, RunLocator run) {
     if (!run.thread().isEmpty()) {
       return read(lease, run, run.thread(), MOST_PAGES);
     }
@@ -39,7 +39,7 @@ final class ThreadDocument {
     for (Json thread :
         lease.get(Site.RECENT_THREADS).items().stream().limit(RECENT_THREADS).toList()) {
       String slug = thread.get(thread.get("slug").text().isEmpty() ? "uuid" : "slug").text();
-      Finding finding = read(lease, run, slug, 1);
+      LookUp finding = read(lease, run, slug, 1);
       if (finding.turn() != null) {
         return finding;
       }
@@ -47,11 +47,11 @@ final class ThreadDocument {
         break;
       }
     }
-    return Finding.NOTHING;
+    return LookUp.NOTHING;
   }
 
   /** From the latest turns backwards, since a run that is looked for is mostly among them. */
-  private static Finding read(TabLease lease, RunLocator run, String slug, int pages) {
+  private static LookUp read(TabLease lease, RunLocator run, String slug, int pages) {
     Set<String> cursors = new HashSet<>();
     String cursor = "";
     while (cursors.size() < pages && cursors.add(cursor)) {
@@ -59,15 +59,15 @@ final class ThreadDocument {
       Json page = lease.read(reply);
       for (Json stored : page.get("entries").items()) {
         if (run.matches(stored)) {
-          return new Finding(ThreadEntry.stored(stored), false, null);
+          return new LookUp(ThreadEntry.stored(stored), false, null);
         }
       }
       if (!page.get("has_next_page").isTrue()) {
-        return new Finding(null, reply.isDenial(), gone(reply, run));
+        return new LookUp(null, reply.isDenial(), gone(reply, run));
       }
       cursor = page.get("next_cursor").text();
     }
-    return Finding.NOTHING;
+    return LookUp.NOTHING;
   }
 
   /** No source shows where in the reply the code stands, so it is looked for anywhere. */

@@ -260,8 +260,8 @@ public final class WebBackend implements Backend {
     Check driver = PlaywrightDriver.diagnose(host);
     Check login;
     if (!isSetUp()) {
-      login = new Check("login", Check.State.FAILED, "Not signed in.", "Run `pplx login`.");
-    } else if (browser.state() != Check.State.OK || driver.state() != Check.State.OK) {
+      login = new Check("login", Check.Standing.FAILED, "Not signed in.", "Run `pplx login`.");
+    } else if (browser.state() != Check.Standing.OK || driver.state() != Check.Standing.OK) {
       login = Check.untested("login", "It needs the browser and its driver.");
     } else {
       login = Check.of("login", () -> "signed in, " + lookUp(Account::of).plan() + " plan");

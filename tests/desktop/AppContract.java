@@ -417,10 +417,10 @@ abstract class AppContract<A extends StandInApp> extends BackendContract {
     Supplier<List<String>> failed =
         () ->
             backend.diagnose().stream()
-                .filter(c -> c.state() == Check.State.FAILED)
+                .filter(c -> c.state() == Check.Standing.FAILED)
                 .map(Check::name)
                 .toList();
-    assertTrue(backend.diagnose().stream().allMatch(check -> check.state() == Check.State.OK));
+    assertTrue(backend.diagnose().stream().allMatch(check -> check.state() == Check.Standing.OK));
     app.hasDisplay = false;
     assertEquals(List.of("display"), failed.get());
     app.granted = false;

@@ -149,6 +149,23 @@ class LayoutTest {
   }
 
   @Test
+  void noTwoClassesShareAName() throws IOException {
+    var declaration =
+        Pattern.compile("(?m)^ *(?:[a-z]+ )*(?:class|record|enum|interface) ([A-Z]\\w+)");
+    var seen = new HashSet<String>();
+    for (var file : sources()) {
+      declaration
+          .matcher(Files.readString(file))
+          .results()
+          .map(found -> found.group(1))
+          // A builder is always called by the name of what it builds.
+          .filter(name -> !name.equals("Builder"))
+          .forEach(name -> assertTrue(seen.add(name), () -> name + " again, in " + file));
+    }
+    assertTrue(seen.contains("Client"));
+  }
+
+  @Test
   void eachLibraryIsNamedOnce() throws IOException {
     var seen = new HashSet<String>();
     for (var file : sources()) {

@@ -522,7 +522,7 @@ class WebAskingTest {
     site.signIn(rig.home);
     var checks = web.diagnose();
     assertTrue(
-        checks.stream().allMatch(check -> check.state() == Check.State.OK), checks::toString);
+        checks.stream().allMatch(check -> check.state() == Check.Standing.OK), checks::toString);
     assertFalse(checks.toString().contains(StandInSite.EMAIL));
     site.with(Quirk.SIGNED_OUT);
     assertEquals("Run `pplx login`.", web.diagnose().getLast().fix());

@@ -93,19 +93,19 @@ class WebDriverTest {
         case $1 in info) to=$HOME; echo "$to/driver-bundle-$v.jar";; *) to=.;; esac
         /bin/cp "$HOME/bundle.zip" "$to/driver-bundle-$v.jar"
         """);
-    assertEquals(Check.State.UNTESTED, backend().diagnose().get(1).state());
+    assertEquals(Check.Standing.UNTESTED, backend().diagnose().get(1).state());
     failure();
     assertTrue(Files.exists(folder.resolve("browser-started")), "the fetched Node ran the driver");
     watcher.awaitActivity("of 205 MB");
     watcher.awaitNote("Fetching Node");
-    assertEquals(Check.State.OK, backend().diagnose().get(1).state());
+    assertEquals(Check.Standing.OK, backend().diagnose().get(1).state());
     assertEquals(List.of("fetched"), Files.readAllLines(folder.resolve("fetches")));
   }
 
   @Test
   void withNoWayToFetchItSaysToInstallNode() throws IOException {
     assertTrue(failure().matches(".*no JBang or Maven.*Install Node.js 20.*"));
-    assertEquals(Check.State.FAILED, backend().diagnose().get(1).state());
+    assertEquals(Check.Standing.FAILED, backend().diagnose().get(1).state());
     program("bin/jbang", "echo '[jbang] [ERROR] Could not resolve' >&2; exit 1");
     assertTrue(failure().matches(".*Could not resolve.*Install Node.js 20.*"));
   }
@@ -146,6 +146,6 @@ class WebDriverTest {
     environment.put("PLAYWRIGHT_NODEJS_PATH", Needs.program("node").toString());
     assertTrue(failure().contains("chromium did not start"));
     environment.remove("PLAYWRIGHT_NODEJS_PATH");
-    assertEquals(Check.State.OK, backend().diagnose().get(1).state());
+    assertEquals(Check.Standing.OK, backend().diagnose().get(1).state());
   }
 }

@@ -11,7 +11,7 @@ import lib.cli.chat.ChatCommand;
 import lib.cli.mac.Mac;
 import lib.cli.mcp.Mcp;
 import lib.cli.setup.Setup;
-import lib.cli.state.State;
+import lib.cli.state.StateCommands;
 import lib.cli.subscription.Subscription;
 import lib.cli.ui.Ui;
 import picocli.CommandLine.Command;
@@ -38,7 +38,7 @@ public final class Programs {
                     Subscription.menu("ui")))
             .with(Ui.commands())
             .with(BackendCommand.all())
-            .with(State.commands())
+            .with(StateCommands.commands())
             .with(Mcp.commands())
             .with(Mac.commands())
             .with(Setup.launcher())

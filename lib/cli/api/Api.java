@@ -40,7 +40,7 @@ public final class Api {
     return List.of(
         CommandTree.of("search", SearchCommand.class),
         CommandTree.of("ask", ConversationCommand.Ask.class),
-        CommandTree.of("reason", ConversationCommand.Reason.class),
+        CommandTree.of("reason", ConversationCommand.ReasonCommand.class),
         CommandTree.of(
             "research",
             ResearchQuestionCommand.class,

@@ -206,10 +206,10 @@ public abstract class ConversationCommand extends EnvelopeCommand {
   @Command(
       description = "A reasoned answer from the API, as JSON.",
       footer = "  pplx reason --text \"is 1001 a prime?\"")
-  public static final class Reason extends ConversationCommand {
+  public static final class ReasonCommand extends ConversationCommand {
     @Mixin Thinking.Flag thinking = new Thinking.Flag();
 
-    public Reason() {
+    public ReasonCommand() {
       super("sonar-reasoning-pro", Mode.REASON);
     }
 

@@ -2,6 +2,7 @@ package lib.cli.api;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -10,7 +11,6 @@ import lib.cli.Context;
 import lib.cli.Group;
 import lib.client.Client;
 import lib.client.Route;
-import lib.core.Backend;
 import lib.core.Events;
 import lib.core.Failure;
 import lib.core.Mode;
@@ -19,7 +19,6 @@ import lib.core.Run;
 import lib.core.Text;
 import lib.host.Json;
 import lib.render.Columns;
-import lib.render.Messages;
 import lib.store.Runs;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -159,11 +158,13 @@ public final class ResearchCommands {
   public static final class Listing extends EnvelopeCommand {
     @Override
     void execute(Context context) {
+      Client client = client(context);
       List<Run> runs =
-          new Runs(context.host().home())
-              .recent(damage -> Messages.note(context.host(), damage.getMessage()))
+          context
+              .history()
+              .find(EnumSet.complementOf(EnumSet.of(Run.Origin.BATCH)), List.of())
               .filter(run ->
-                  run.backend().equals(Backend.API)
+                  client.backends().find(run.backend()).isPresent()
                       && (RunFacts.of(run.handle()).background()
                           || run.state() == Run.State.RUNNING))
               .sorted(Comparator.comparing(Run::createdAt).reversed())

@@ -82,14 +82,14 @@ public final class DoctorCommand extends Action {
               return name + " is ready";
             });
     report.add("default", List.of(chosen));
-    report.finish(chosen.state() == Check.State.OK);
-    if (chosen.state() != Check.State.OK) {
+    report.finish(chosen.state() == Check.Standing.OK);
+    if (chosen.state() != Check.Standing.OK) {
       throw Failure.setup(report.safe(chosen.detail()), chosen.fix());
     }
   }
 
   private static boolean passed(List<Check> checks) {
-    return checks.stream().noneMatch(check -> check.state() == Check.State.FAILED);
+    return checks.stream().noneMatch(check -> check.state() == Check.Standing.FAILED);
   }
 
   private static Check system() {

@@ -23,7 +23,8 @@ final class LauncherCheck {
   static Check of(Host host) {
     Optional<Launcher> launcher = Launchers.find(host, Setup.MAIN_CLASS, Setup.NAME);
     return launcher.isEmpty()
-        ? new Check(NAME, Check.State.UNTESTED, "None is installed, so starts are slow.", INSTALL)
+        ? new Check(
+            NAME, Check.Standing.UNTESTED, "None is installed, so starts are slow.", INSTALL)
         : Check.of(NAME, () -> probe(host, launcher.get()));
   }
 

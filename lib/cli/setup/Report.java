@@ -41,7 +41,7 @@ final class Report {
               detail,
               "fix",
               fix.isEmpty() ? null : fix));
-      String state = check.state() == Check.State.FAILED ? "FAILED" : Names.of(check.state());
+      String state = check.state() == Check.Standing.FAILED ? "FAILED" : Names.of(check.state());
       text.append(String.format("\n  %-9s %s: %s", state, check.name(), detail));
       text.append(fix.isEmpty() ? "" : "\n            fix: " + fix);
     }

@@ -50,7 +50,7 @@ public final class ConfigCommand extends Action {
   @Command(
       description = "Print a setting, or nothing if it is not set.",
       footer = "  pplx config get backend")
-  public static final class Get extends OneSetting {
+  public static final class GetSetting extends OneSetting {
     @Override
     protected void run(Context context) {
       Optional.ofNullable(context.settings().get(Setting.named(key))).ifPresent(context::print);

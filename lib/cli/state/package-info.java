@@ -4,7 +4,7 @@
 //SOURCES HistoryRemoveCommand.java
 //SOURCES HistorySearchCommand.java
 //SOURCES HistoryShowCommand.java
-//SOURCES State.java
+//SOURCES StateCommands.java
 //SOURCES UsageCommand.java
 
 /** The commands for what is stored: history, spend and settings. */

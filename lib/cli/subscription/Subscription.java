@@ -12,7 +12,7 @@ import lib.cli.VersionCommand;
 import lib.cli.chat.ChatCommand;
 import lib.cli.pages.VerifyCommand;
 import lib.cli.setup.Setup;
-import lib.cli.state.State;
+import lib.cli.state.StateCommands;
 import lib.cli.ui.Ui;
 import lib.cli.ui.WaitNotes;
 import lib.client.Backends;
@@ -32,7 +32,7 @@ public final class Subscription {
   public static Program program() {
     return new Program(
         menu("pplx-ui")
-            .with(State.commands())
+            .with(StateCommands.commands())
             .with(List.of(CommandTree.of("verify", VerifyCommand.class)))
             .with(Setup.launcher()),
         Subscription::backends);

@@ -4,8 +4,8 @@ import java.util.List;
 import lib.cli.CommandTree;
 
 /** The commands for what is stored. */
-public final class State {
-  private State() {}
+public final class StateCommands {
+  private StateCommands() {}
 
   public static List<CommandTree> commands() {
     return List.of(
@@ -20,7 +20,7 @@ public final class State {
         CommandTree.of(
             "config",
             ConfigCommand.class,
-            CommandTree.of("get", ConfigCommand.Get.class),
+            CommandTree.of("get", ConfigCommand.GetSetting.class),
             CommandTree.of("set", ConfigCommand.Change.class),
             CommandTree.of("unset", ConfigCommand.Unset.class),
             CommandTree.of("list", ConfigCommand.class)));
