@@ -2,7 +2,8 @@
 // lib/install/Jvm.java gives the reasons for these options.
 //JAVA_OPTIONS -Xlog:disable -XX:+DisplayVMOutputToStderr -XX:-PrintWarnings -XX:+IgnoreUnrecognizedVMOptions
 //JAVA_OPTIONS -XX:+NeverActAsServerClassMachine -XX:InitialRAMPercentage=0 -Xmn8m -XX:TieredStopAtLevel=1 -XX:-UsePerfData
-//JAVA_OPTIONS -XX:Tier3InvocationThreshold=32 -XX:Tier0InvokeNotifyFreqLog=5 -XX:Tier3MinInvocationThreshold=2
+//JAVA_OPTIONS -XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining
+//JAVA_OPTIONS -XX:Tier3InvocationThreshold=128 -XX:Tier0InvokeNotifyFreqLog=7 -XX:Tier3MinInvocationThreshold=2
 //JAVA_OPTIONS -XX:Tier3CompileThreshold=500 -XX:Tier3BackEdgeThreshold=3000 -XX:C1MaxInlineSize=6
 //JAVA_OPTIONS --enable-native-access=ALL-UNNAMED -Djdk.reflect.useNativeAccessorOnly=true
 // An archive or an agent that the user's environment names would clash with JBang's class archive.

@@ -29,12 +29,15 @@ public final class Jvm {
           "-XX:TieredStopAtLevel=1",
           "-XX:-UsePerfData",
           // Compile sooner and inline less, since most of our code runs once for each request.
-          "-XX:Tier3InvocationThreshold=32",
-          "-XX:Tier0InvokeNotifyFreqLog=5",
+          "-XX:Tier3InvocationThreshold=128",
+          "-XX:Tier0InvokeNotifyFreqLog=7",
           "-XX:Tier3MinInvocationThreshold=2",
           "-XX:Tier3CompileThreshold=500",
           "-XX:Tier3BackEdgeThreshold=3000",
           "-XX:C1MaxInlineSize=6",
+          // The cache holds no method profiles, and the thread that replays them still takes time.
+          "-XX:+UnlockDiagnosticVMOptions",
+          "-XX:-AOTReplayTraining",
           "--enable-native-access=ALL-UNNAMED",
           "-Djdk.reflect.useNativeAccessorOnly=true");
 
