@@ -16,15 +16,18 @@ import lib.store.Runs;
  * @param mayBeBilled whether the last try left no run to collect, though it may have been billed
  */
 record BatchJournal(List<Run> runs, String nextId, boolean mayBeBilled) {
+  /** So many ids in a row may be missing, as after {@code history rm}, before the search ends. */
+  private static final int LONGEST_GAP = 3;
+
   static BatchJournal read(Runs store, String digest) {
     List<Run> runs = new ArrayList<>();
     boolean mayBeBilled = false;
-    for (int attempt = 1; ; attempt++) {
-      String id = "batch_" + digest + (attempt == 1 ? "" : "_" + attempt);
+    int next = 1;
+    for (int attempt = 1; attempt <= next + LONGEST_GAP; attempt++) {
       try {
-        Optional<Run> run = store.find(id);
+        Optional<Run> run = store.find(id(digest, attempt));
         if (run.isEmpty()) {
-          return new BatchJournal(runs, id, mayBeBilled);
+          continue;
         }
         runs.addFirst(run.get());
         mayBeBilled = run.get().gotNoReply();
@@ -32,6 +35,12 @@ record BatchJournal(List<Run> runs, String nextId, boolean mayBeBilled) {
         // A power cut can leave an empty file, which must not hold up its row for ever.
         mayBeBilled = true;
       }
+      next = attempt + 1;
     }
+    return new BatchJournal(runs, id(digest, next), mayBeBilled);
+  }
+
+  private static String id(String digest, int attempt) {
+    return "batch_" + digest + (attempt == 1 ? "" : "_" + attempt);
   }
 }

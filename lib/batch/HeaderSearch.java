@@ -36,6 +36,10 @@ final class HeaderSearch {
   }
 
   private final List<String> fields;
+
+  /** Rows that fit and stand as a header would: below a blank row, or wider than all above. */
+  private final List<Candidate> rivals = new ArrayList<>();
+
   private @Nullable Candidate found;
   private @Nullable Candidate nearest;
   private @Nullable Failure fault;
@@ -52,6 +56,7 @@ final class HeaderSearch {
     HeaderSearch search = new HeaderSearch(fields);
     readings.forEach(source -> search.scan(source, firstRowOnly ? 1 : ROWS_SEARCHED));
     if (search.found != null) {
+      search.refuseDoubt(search.found, name);
       return search.found;
     }
     Candidate nearest = search.nearest;
@@ -71,6 +76,25 @@ final class HeaderSearch {
         "Name them in a template, as in \"Tell me about {"
             + Text.brief(names.getFirst(), 40)
             + "}\".");
+  }
+
+  /** Details above a table can look just like a table, and then only the user knows which is. */
+  private void refuseDoubt(Candidate header, String name) {
+    for (Candidate rival : rivals) {
+      if (rival.source().equals(header.source())
+          && rival.above() > header.above()
+          && !rival.row().repeats(header.row())) {
+        throw Failure.usage(
+            "Rows "
+                + header.row().number()
+                + " and "
+                + rival.row().number()
+                + " of "
+                + name
+                + " could both be the header.",
+            "Delete whatever stands above the header, or give the column another name.");
+      }
+    }
   }
 
   private void scan(RowSource source, int limit) {
@@ -95,6 +119,11 @@ final class HeaderSearch {
       if (missing.isEmpty() && (found == null || candidate.beats(found))) {
         found = candidate;
       }
+      if (missing.isEmpty()
+          && above > 0
+          && (followsBlank(row, top.get(above - 1)) || row.width() > widest(top, above))) {
+        rivals.add(candidate);
+      }
       if (nearest == null
           || missing.size() < nearest.missing().size()
           || (missing.size() == nearest.missing().size() && row.width() > nearest.row().width())) {
@@ -103,12 +132,20 @@ final class HeaderSearch {
     }
   }
 
-  /** Whether this row, and most of those below it, are wider than every row above it. */
+  /** Whether this row is wider than all above it, and so are most below, with their empty cells. */
   private static boolean startsTable(List<SheetRow> top, int at) {
-    int widest = top.subList(0, at).stream().mapToInt(SheetRow::width).max().orElse(0);
+    int widest = widest(top, at);
     List<SheetRow> below = top.subList(at + 1, top.size());
     return top.get(at).width() > widest
-        && 2 * below.stream().filter(row -> row.width() > widest).count() > below.size();
+        && 2 * below.stream().filter(row -> row.cells().size() > widest).count() > below.size();
+  }
+
+  private static int widest(List<SheetRow> top, int above) {
+    return top.subList(0, above).stream().mapToInt(SheetRow::width).max().orElse(0);
+  }
+
+  private static boolean followsBlank(SheetRow row, SheetRow before) {
+    return row.number() > before.number() + String.join(",", before.texts()).lines().count();
   }
 
   private static String quoted(List<String> names) {

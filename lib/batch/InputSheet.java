@@ -141,6 +141,9 @@ public final class InputSheet {
           "Not asked: the row has more cells than the header. A cell that holds the separator needs"
               + " quotes.");
     }
+    if (row.width() > 1 && header.row().number() > 0 && row.repeats(header.row())) {
+      return new Item(row, null, "Not asked: the row repeats the header.");
+    }
     List<String> values = new ArrayList<>();
     for (int column : fieldColumns) {
       String value = Template.tidy(row.cell(column).text());

@@ -1,6 +1,7 @@
 package lib.batch;
 
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * One row of the input.
@@ -19,6 +20,13 @@ record SheetRow(long number, List<SheetCell> cells) {
       width--;
     }
     return width;
+  }
+
+  boolean repeats(SheetRow header) {
+    return width() == header.width()
+        && IntStream.range(0, width())
+            .allMatch(
+                at -> cell(at).text().strip().equalsIgnoreCase(header.cell(at).text().strip()));
   }
 
   List<String> texts() {

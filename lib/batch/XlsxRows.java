@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.ArrayList;
@@ -52,6 +53,7 @@ final class XlsxRows implements RowSource {
   private final byte[] content;
   private final String name;
   private final boolean hasStyles;
+  private volatile boolean countsFrom1904;
   private volatile @Nullable Boolean calculated;
 
   XlsxRows(byte[] content, String name) {
@@ -91,14 +93,17 @@ final class XlsxRows implements RowSource {
 
   /** It is all in memory, so there is nothing to close. */
   private Stream<Row> open() {
-    return guarded(() ->
-        new ReadableWorkbook(
-                new ByteArrayInputStream(content), new ReadingOptions(hasStyles, false))
-            .getSheets()
-            .filter(sheet -> sheet.getVisibility() == SheetVisibility.VISIBLE)
-            .findFirst()
-            .orElseThrow()
-            .openStream());
+    return guarded(() -> {
+      ReadableWorkbook book =
+          new ReadableWorkbook(
+              new ByteArrayInputStream(content), new ReadingOptions(hasStyles, false));
+      countsFrom1904 = book.isDate1904();
+      return book.getSheets()
+          .filter(sheet -> sheet.getVisibility() == SheetVisibility.VISIBLE)
+          .findFirst()
+          .orElseThrow()
+          .openStream();
+    });
   }
 
   private @Nullable SheetRow next(Iterator<Row> rows) {
@@ -166,7 +171,7 @@ final class XlsxRows implements RowSource {
     return new SheetCell(formula, formula, UNCALCULATED);
   }
 
-  private static SheetCell number(Cell cell, BigDecimal saved) {
+  private SheetCell number(Cell cell, BigDecimal saved) {
     String format = format(cell);
     BigDecimal number = (saved.scale() > 0 ? saved.round(SHOWN) : saved).stripTrailingZeros();
     number = number.scale() < 0 && number.scale() > -30 ? number.setScale(0) : number;
@@ -175,11 +180,12 @@ final class XlsxRows implements RowSource {
       return plain;
     }
     String pattern = DECORATION.matcher(format.toLowerCase(Locale.ROOT)).replaceAll("");
+    boolean isTime = pattern.matches("(?s)[^yd]*[hs][^yd]*");
     if (pattern.matches("(?s).*[ymdhs].*")
-        && number.signum() >= 0
+        && number.doubleValue() > (isTime ? -1e-9 : -693_594)
         && number.doubleValue() < 2_958_466) {
-      LocalDateTime moment = cell.asDate();
-      if (pattern.matches("(?s)[^yd]*[hs][^yd]*")) {
+      LocalDateTime moment = moment(cell, number);
+      if (isTime) {
         long seconds = Math.round(number.doubleValue() * 86_400);
         String time =
             String.format(
@@ -196,6 +202,14 @@ final class XlsxRows implements RowSource {
       text = padded(text, format.replace("\\", ""));
     }
     return new SheetCell(text, number, format);
+  }
+
+  /** LibreOffice saves dates before 1900 as negative days, and counts no 29 February 1900. */
+  private LocalDateTime moment(Cell cell, BigDecimal days) {
+    LocalDate zero = countsFrom1904 ? LocalDate.of(1904, 1, 1) : LocalDate.of(1899, 12, 30);
+    return days.signum() >= 0
+        ? cell.asDate()
+        : zero.atStartOfDay().plusSeconds(Math.round(days.doubleValue() * 86_400));
   }
 
   /** Some built-in formats mean "a date as this computer writes it", and have no pattern. */

@@ -62,6 +62,33 @@ class BatchInputTest extends WithBatch {
   }
 
   @Test
+  void aHeaderInDoubtIsNamedAndNotGuessed() {
+    for (var saved :
+        List.of(
+            "Filter,Company,By,me\n\ncompany,city\nAcme,Oslo\n",
+            "Company,Acme Group\n,\ncompany,city\nAcme,Oslo\n")) {
+      pplx.write("in.csv", saved);
+      batch().expect(2).says("Rows 1 and 3 of in.csv could both be the header");
+    }
+    assertEquals(List.of(), billed);
+  }
+
+  @Test
+  void aHeaderOverEmptyColumnsBeatsTheTitle() {
+    for (var title : List.of("Company", "Company,,")) {
+      pplx.write("in.csv", title + "\nCompany,City,Web\nAcme,,\nBeta,,\n");
+      assertEquals(List.of("Acme", "Beta"), column(batch().ok().out(), "Company"));
+    }
+  }
+
+  @Test
+  void aRepeatedHeaderIsNotAsked() {
+    pplx.write("in.csv", "company,city\nAcme,Oslo\n\nCompany,City\nBeta,Rome\n");
+    batch().expect(1).says("Row 4: Not asked: the row repeats the header.");
+    assertEquals(List.of("Acme", "Beta"), billedInOrder());
+  }
+
+  @Test
   void anyCellComesOutAsItWentIn() {
     var random = new Random(17);
     var pieces =

@@ -214,6 +214,15 @@ class BatchPaymentTest extends WithBatch {
   }
 
   @Test
+  void removingAnOlderRunDoesNotHideTheNewerAnswer() {
+    var older = column(batch().ok().out(), "id").getFirst();
+    var newer = column(batch("--fresh").ok().out(), "id");
+    pplx.run("history", "rm", older).ok();
+    assertEquals(newer, column(batch().ok().out(), "id"));
+    assertEquals(6, billed.size());
+  }
+
+  @Test
   void anOldAnswerSaysItsAgeAndADamagedRunIsAskedAgain() throws IOException {
     var ids = column(batch().ok().out(), "id");
     var old = "state/runs/" + ids.get(0) + ".json";

@@ -139,6 +139,15 @@ class BatchWorkbookTest extends WithBatch {
   }
 
   @Test
+  void aDateBefore1900IsADate() throws IOException {
+    workbook(
+        "<row r='1'>" + text("since") + "</row><row r='2'><c r='A2' s='1'><v>-363</v></c></row>",
+        0);
+    pplx.run("batch", "in.xlsx", "{since}").ok();
+    assertEquals(List.of("1899-01-01"), billed);
+  }
+
+  @Test
   void aWrittenWorkbookHasItsTypesAndNoFormula() throws IOException {
     workbook(TABLE, 0);
     api.next(
