@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class PageIndex {
   private static final int LONGEST_PASSAGE = 400;
   private static final double FIGURE_WEIGHT = 2;
-  private static final int[] NUMBER_STEMS = Words.sortedStems(NumberWords.OPENINGS);
+  private static final Set<Integer> NUMBER_STEMS = Words.stemsOf(NumberWords.OPENINGS);
 
   /** How the heading of a table names the unit of its cells, by the unit's power of ten. */
   private static final Map<Integer, List<String>> HEADINGS =
@@ -56,12 +56,18 @@ final class PageIndex {
       values(claim).forEach(value -> byValue.putIfAbsent(value, new BitSet()));
     }
     figures = byValue.isEmpty() ? new ArrayList<>() : Figure.in(text);
+    // Most words of a page are of no interest, and this tells so without a look-up.
+    BitSet mayMatter = new BitSet();
+    byWord.keySet().forEach(hash -> mayMatter.set(hash & 0xFFFF));
+    NUMBER_STEMS.forEach(hash -> mayMatter.set(hash & 0xFFFF));
     Words.stems(
         text,
         (hash, at) -> {
-          note(byWord.get(hash), at);
-          if (Arrays.binarySearch(NUMBER_STEMS, hash) >= 0 && at >= spelledUntil) {
-            addSpelled(at);
+          if (mayMatter.get(hash & 0xFFFF)) {
+            note(byWord.get(hash), at);
+            if (NUMBER_STEMS.contains(hash) && at >= spelledUntil) {
+              addSpelled(at);
+            }
           }
         });
     figures.forEach(this::add);
@@ -190,9 +196,7 @@ final class PageIndex {
   /** The passage that shares most with the claim, where what is rare on the page counts most. */
   String closest(Claim claim) {
     double[] scores = new double[passageEnds.length];
-    Set<Integer> stems = new HashSet<>();
-    Words.stems(claim.statement(), (hash, _) -> stems.add(hash));
-    stems.forEach(stem -> score(scores, byWord.get(stem), 1));
+    Words.stemsOf(claim.statement()).forEach(stem -> score(scores, byWord.get(stem), 1));
     values(claim).forEach(value -> score(scores, byValue.get(value), FIGURE_WEIGHT));
     int best = 0;
     for (int i = 1; i < scores.length; i++) {

@@ -2,6 +2,7 @@ package lib.verify;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import lib.core.Text;
@@ -17,10 +18,11 @@ final class Sentences {
   private static final int LONGEST_LINK = 2000;
   private static final Pattern TAIL =
       Pattern.compile("[.!?\"”’»)*_」]*+( ?[\\[【][\\w^:,;， –-]{0,80}\\d[\\]】])*+");
-  private static final Pattern ABBREVIATION =
-      Pattern.compile(
-          "(?:\\b(?:\\p{L}|Mrs?|Ms|Dr|Prof|St|Mt|No|Fig|Vol|Art|vs|ca|approx|est|Rs|Sen|Gov|Gen|Inc|Ltd|Corp|Co|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)|(?:^|\\n)["
-              + " #]*\\d{1,3})\\z");
+  private static final Set<String> ABBREVIATIONS =
+      Set.of(
+          ("Mr Mrs Ms Dr Prof St Mt No Fig Vol Art vs ca approx est Rs Sen Gov Gen Inc Ltd Corp Co"
+                  + " Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec")
+              .split(" "));
   private static final Pattern BLOCK_MARK =
       Pattern.compile("^(?:(?:[>#]+|[-*+•]|\\d{1,3}[.)]) +){1,8}");
 
@@ -31,8 +33,7 @@ final class Sentences {
     List<Integer> ends = new ArrayList<>();
     char[] chars = text.toCharArray();
     Matcher tail = TAIL.matcher(text);
-    Matcher abbreviation =
-        ABBREVIATION.matcher(text).useTransparentBounds(true).useAnchoringBounds(true);
+
     for (int start = 0, end; start < text.length(); start = end + 1) {
       end = text.indexOf('\n', start);
       end = end < 0 ? text.length() : end;
@@ -54,7 +55,7 @@ final class Sentences {
               || (gap && marked)
               || (gap
                   && !Character.isLowerCase(text.charAt(after + 1))
-                  && !(c == '.' && abbreviation.region(Math.max(start, at - 8), at).find()))) {
+                  && !(c == '.' && endsInAbbreviation(text, start, at)))) {
             ends.add(after);
           }
           at = after - 1;
@@ -65,6 +66,19 @@ final class Sentences {
       }
     }
     return ends;
+  }
+
+  /** Also an initial, or the number of a list item. */
+  private static boolean endsInAbbreviation(String text, int lineStart, int end) {
+    int start = end;
+    while (start > Math.max(lineStart, end - 8)
+        && Character.isLetterOrDigit(text.charAt(start - 1))) {
+      start--;
+    }
+    String word = text.substring(start, end);
+    return ABBREVIATIONS.contains(word)
+        || (word.length() == 1 && Character.isLetter(word.charAt(0)))
+        || (end - lineStart <= 8 && text.substring(lineStart, end).matches("[ #]*\\d{1,3}"));
   }
 
   private static boolean isStop(char c) {

@@ -1,7 +1,8 @@
 package lib.verify;
 
 import java.text.Normalizer;
-import java.util.stream.IntStream;
+import java.util.HashSet;
+import java.util.Set;
 
 /**
  * The words of a text in any script, without case and punctuation. These loops see every character
@@ -41,10 +42,10 @@ final class Words {
     }
   }
 
-  static int[] sortedStems(String text) {
-    IntStream.Builder hashes = IntStream.builder();
+  static Set<Integer> stemsOf(String text) {
+    Set<Integer> hashes = new HashSet<>();
     stems(text, (hash, _) -> hashes.add(hash));
-    return hashes.build().sorted().toArray();
+    return hashes;
   }
 
   /** In lower case, with one space before and after each, so that a phrase is found whole. */
