@@ -179,6 +179,11 @@ public final class ApiBackend implements BackgroundRuns {
   }
 
   @Override
+  public boolean owesFiles(Handle handle) {
+    return SharedFiles.areOwed(host.home(), handle.id());
+  }
+
+  @Override
   public boolean cancel(Handle handle, StopSignal stop) {
     return AgentRun.cancel(caller, handle.id(), stop);
   }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.net.URLEncoder;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -25,14 +26,27 @@ final class SharedFiles {
   /** Short enough for any file system, even at four bytes a character. */
   private static final int LONGEST_NAME = 60;
 
+  /** An empty file among a run's, while another of them is still to be fetched. */
+  private static final String OWED = ".owed";
+
   private final ApiCaller caller;
   private final Path home;
   private final StopSignal stop;
+  private boolean owes;
 
   SharedFiles(ApiCaller caller, Path home, StopSignal stop) {
     this.caller = caller;
     this.home = home;
     this.stop = stop;
+  }
+
+  /** Whether a download failed, so that the run is worth another look. */
+  static boolean areOwed(Path home, String runId) {
+    return Files.exists(folder(home, runId).resolve(OWED));
+  }
+
+  private static Path folder(Path home, String runId) {
+    return home.resolve("files").resolve(safe(runId));
   }
 
   /** Takes a run's {@code share_file} items, and returns a note on what became of each. */
@@ -69,21 +83,45 @@ final class SharedFiles {
       for (int n = 2; !taken.add(name.toLowerCase(Locale.ROOT)); n++) {
         name = n + "-" + safe(given);
       }
-      Path file = home.resolve("files").resolve(safe(runId)).resolve(name);
+      Path file = folder(home, runId).resolve(name);
       String path = files + "/" + URLEncoder.encode(id, UTF_8) + "/content";
       try {
-        download(ApiCall.get(path), file);
-        notes.add("The run made a file, which is saved as " + file);
+        // One that an earlier look saved may have been edited since.
+        notes.add(
+            Files.exists(file) || download(ApiCall.get(path), file)
+                ? "The run made a file, which is saved as " + file
+                : "The run made "
+                    + name
+                    + ", which is over 100 MiB. With your API key, get it from "
+                    + caller.network().base()
+                    + path);
       } catch (Failure failure) {
         notes.add(unsaved(name, path, failure));
       }
     });
+    if (!items.isEmpty()) {
+      recordDebt(folder(home, runId).resolve(OWED), notes);
+    }
     return notes.isEmpty() && unnamed
         ? List.of("The run made a file, but Perplexity lists none.")
         : notes;
   }
 
-  private void download(ApiCall call, Path file) {
+  private void recordDebt(Path mark, List<String> notes) {
+    try {
+      if (owes) {
+        Disk.writeDurably(mark, new byte[0]);
+        notes.add("Showing this answer again tries the download again.");
+      } else {
+        Files.deleteIfExists(mark);
+      }
+    } catch (IOException e) {
+      notes.add("Cannot write " + mark + ": " + Disk.reason(e) + ".");
+    }
+  }
+
+  /** False if the file is too large, which no later try would change. */
+  private boolean download(ApiCall call, Path file) {
     byte[] content;
     try (ApiReply reply = caller.send(call, stop)) {
       content = reply.upTo(LARGEST_BYTES + 1);
@@ -93,10 +131,11 @@ final class SharedFiles {
       throw caller.unanswered(call, e, stop);
     }
     if (content.length > LARGEST_BYTES) {
-      throw Failure.failed("It is over 100 MiB.", "");
+      return false;
     }
     try {
       Disk.writeDurably(file, content);
+      return true;
     } catch (IOException e) {
       throw Failure.setup("Cannot write " + file + ": " + Disk.reason(e) + ".", "").causedBy(e);
     }
@@ -107,6 +146,7 @@ final class SharedFiles {
     if (stop.requested()) {
       throw Failure.interrupted().withFate(Failure.Fate.RUNNING).causedBy(failure);
     }
+    owes = true;
     return "The run made "
         + name
         + ", which could not be saved. "

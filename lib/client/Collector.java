@@ -46,7 +46,7 @@ record Collector(Attempt.Shared shared, String id, Events events) {
     Run run = saved.get();
     job.update(run);
     if (run.answer() != null) {
-      return Optional.of(run.answer());
+      return withOwedFiles(run, job).or(() -> Optional.ofNullable(run.answer()));
     }
     if (run.gotNoReply()) {
       throw Failure.failed(
@@ -64,6 +64,36 @@ record Collector(Attempt.Shared shared, String id, Events events) {
     Backend backend = shared.backends().named(run.backend());
     return new Attempt(shared, job, events, run.request(), Duration.ZERO)
         .collect(run, step(backend, run.handle(), waits));
+  }
+
+  /** The answer anew, if a file that its run made is still to be fetched and the run can be had. */
+  private Optional<Answer> withOwedFiles(Run run, Job job) {
+    if (!(shared.backends().find(run.backend()).orElse(null) instanceof BackgroundRuns backend)
+        || !backend.owesFiles(run.handle())) {
+      return Optional.empty();
+    }
+    try {
+      Optional<Answer> anew =
+          backend
+              .look(run.handle(), Events.NONE, job.stop())
+              .map(answer -> answer.saved(run.id(), run.request().notes()));
+      anew.ifPresent(answer ->
+          shared
+              .runs()
+              .save(
+                  new Run(
+                      run.id(),
+                      run.handle(),
+                      run.request(),
+                      run.state(),
+                      run.endedAt(),
+                      answer,
+                      null)));
+      return anew;
+    } catch (Failure failure) {
+      events.note("A file of this run is still not saved. " + failure.getMessage());
+      return Optional.empty();
+    }
   }
 
   private Attempt unsaved(Job job, Backend backend, List<String> notes) {

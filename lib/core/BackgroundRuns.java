@@ -15,6 +15,9 @@ public interface BackgroundRuns extends Backend {
   /** Looks at the run once. Empty if it is still going. */
   Optional<Answer> look(Handle handle, Events events, StopSignal stop);
 
+  /** Whether an ended run made a file that is not saved yet, which another look would fetch. */
+  boolean owesFiles(Handle handle);
+
   /** Asks Perplexity to end the run. False if it had ended already or is unknown. */
   boolean cancel(Handle handle, StopSignal stop);
 }

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import tests.support.WithApi;
 
 class SharedFilesTest extends WithApi {
-  private void willDeliver(String text, Json.Fields... files) {
+  private Object willDeliver(String text, Json.Fields... files) {
     var output = new ArrayList<Object>();
     for (var file : files) {
       output.add(file.with("type", "share_file").with("call_id", "call_1"));
@@ -23,6 +23,7 @@ class SharedFilesTest extends WithApi {
         Map.of("type", "message", "content", List.of(Map.of("type", "output_text", "text", text))));
     var run = Map.of("id", "resp_1", "status", "completed", "model", "m", "output", output);
     api.fail("POST", 1, exchange -> exchange.reply(run));
+    return run;
   }
 
   private void serve(String id, String content) {
@@ -67,6 +68,29 @@ class SharedFilesTest extends WithApi {
     serve("f1", "a");
     pplx.run("q").ok();
     assertEquals("a", Files.readString(saved("a.csv")));
+  }
+
+  @Test
+  void showingTheAnswerFetchesOnlyTheFileThatFailed() throws IOException {
+    var run =
+        willDeliver(
+            "Done.",
+            Json.with("file_id", "f1").with("filename", "a.csv"),
+            Json.with("file_id", "f2").with("filename", "b.csv"));
+    serve("f1", "a");
+    pplx.run("q").ok().says("b.csv, which could not be saved");
+    Files.writeString(saved("a.csv"), "edited");
+    // The stand-in does not know the run yet, which must not cost the saved answer.
+    pplx.run("history", "show").ok().prints("Done.").says("b.csv, which could not be saved");
+    serve("f2", "b");
+    api.fail("GET /v1/agent/resp_1", 1, exchange -> exchange.reply(run));
+    pplx.run("history", "show").ok().prints("Done.").says(saved("b.csv").toString());
+    assertEquals("b", Files.readString(saved("b.csv")));
+    assertEquals("edited", Files.readString(saved("a.csv")));
+    int requests = api.requests().size();
+    pplx.run("history", "show").ok().says(saved("b.csv").toString());
+    assertEquals(requests, api.requests().size());
+    assertEquals(1, api.posts().size());
   }
 
   @Test
