@@ -74,7 +74,7 @@ class DocsTest {
               link.group(2) == null
                   || Files.readString(target)
                       .toLowerCase(Locale.ROOT)
-                      .replaceAll("[`,]", "")
+                      .replaceAll("[`,']", "")
                       .replace(' ', '-')
                       .contains("#-" + link.group(2) + "\n"),
               page + " links to " + link.group());
