@@ -14,6 +14,8 @@ import org.tomlj.TomlElement;
 import org.tomlj.TomlEntry;
 import org.tomlj.TomlParseResult;
 import org.tomlj.TomlTable;
+import org.tomlj.TomlVersion;
+import org.tomlj.TomlWriteOptions;
 
 /** TOML, in which only the values that differ are written anew, and every other line stays. */
 record TomlDocument(String text) implements ConfigDocument {
@@ -40,7 +42,11 @@ record TomlDocument(String text) implements ConfigDocument {
     }
     List<String> lost = comments(root);
     update(root.getOrCreateTable(keys), get(keys), Json.parse(Json.write(value)));
-    TomlDocument changed = new TomlDocument(root.toToml());
+    // Version 1.1 wraps a long table over lines, and a client that knows only 1.0 refuses the file.
+    TomlVersion version =
+        Toml.parse(text, TomlVersion.V1_0_0).hasErrors() ? TomlVersion.LATEST : TomlVersion.V1_0_0;
+    TomlDocument changed =
+        new TomlDocument(root.toToml(TomlWriteOptions.defaults().withVersion(version)));
     comments(changed.parse()).forEach(lost::remove);
     if (!lost.isEmpty()) {
       throw Unfit.comments(keys);

@@ -23,6 +23,8 @@ import lib.mcpconfig.ServerAccess.ByCommand;
 import lib.mcpconfig.ServerAccess.ByUrl;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.tomlj.Toml;
+import org.tomlj.TomlVersion;
 
 /** Adding the entry to files as their owners keep them. */
 class ConfigFileTest {
@@ -204,6 +206,15 @@ class ConfigFileTest {
     refused(McpClient.CODEX, "[[mcp_servers]]\n", "not a plain table");
     refused(McpClient.CODEX, "a = " + "[".repeat(100_000), "not valid TOML");
     refused(McpClient.CODEX, "[mcp_servers.pplx]\nurl = 'x' # mine\n", "comments");
+  }
+
+  @Test
+  void tomlStaysReadableForAParserOfVersionOne() throws Exception {
+    var wide = "[mcp_servers.pplx.environment]\nA = '%1$s'\nB = '%1$s'\n".formatted("x".repeat(70));
+    var after = add(McpClient.CODEX, wide);
+    assertEquals(List.of(), Toml.parse(after, TomlVersion.V1_0_0).errors(), after);
+    var newer = "a = {\n  b = 1,\n}\n";
+    assertTrue(add(McpClient.CODEX, newer).startsWith(newer));
   }
 
   @Test
