@@ -14,7 +14,9 @@ import org.commonmark.node.HardLineBreak;
 import org.commonmark.node.HtmlInline;
 import org.commonmark.node.Image;
 import org.commonmark.node.Link;
+import org.commonmark.node.LinkReferenceDefinition;
 import org.commonmark.node.Node;
+import org.commonmark.node.Paragraph;
 import org.commonmark.node.Text;
 import org.commonmark.parser.Parser;
 import org.commonmark.renderer.html.HtmlRenderer;
@@ -150,6 +152,15 @@ final class Html {
 
     private static boolean insideLink(Node node) {
       return node instanceof Link || (node.getParent() != null && insideLink(node.getParent()));
+    }
+
+    @Override
+    public void visit(LinkReferenceDefinition node) {
+      if (Markdown.isMarkerLabel(node.getLabel())) {
+        Paragraph written = new Paragraph();
+        written.appendChild(new Text("[" + node.getLabel() + "]: " + node.getDestination()));
+        node.insertBefore(written);
+      }
     }
 
     @Override

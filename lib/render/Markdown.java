@@ -27,7 +27,12 @@ import org.commonmark.node.StrongEmphasis;
 import org.commonmark.node.Text;
 import org.commonmark.node.ThematicBreak;
 import org.commonmark.parser.IncludeSourceSpans;
+import org.commonmark.parser.InlineParserContext;
 import org.commonmark.parser.Parser;
+import org.commonmark.parser.beta.LinkInfo;
+import org.commonmark.parser.beta.LinkResult;
+import org.commonmark.parser.beta.Scanner;
+import org.jspecify.annotations.Nullable;
 
 /** Lays Markdown out as lines for a terminal. */
 public final class Markdown {
@@ -58,10 +63,27 @@ public final class Markdown {
                 ListBlock.class))
         .customInlineContentParserFactory(new Maths())
         .customBlockParserFactory(new Maths())
+        .linkProcessor(Markdown::keepMarker)
         .maxOpenBlockParsers(DEEPEST)
         .maxInlineNesting(DEEPEST)
         .includeSourceSpans(spans)
         .build();
+  }
+
+  /** A line such as {@code [3]: URL} must not turn each marker into a link to another page. */
+  private static @Nullable LinkResult keepMarker(
+      LinkInfo link, Scanner scanner, InlineParserContext context) {
+    String words = link.text(scanner);
+    String label = link.label() == null || link.label().isEmpty() ? words : link.label();
+    return link.destination() == null
+            && isMarkerLabel(words)
+            && context.getDefinition(LinkReferenceDefinition.class, label) != null
+        ? LinkResult.replaceWith(new Text("[" + words + "]"), link.afterTextBracket())
+        : LinkResult.none();
+  }
+
+  static boolean isMarkerLabel(String label) {
+    return label.matches("\\^?\\d{1,5}");
   }
 
   /** The document, in which every node knows its place in the text. */

@@ -36,7 +36,7 @@ public final class SafeMarkdown {
   private static final Pattern TAG = Pattern.compile("(?i)<(?!br ?/?>|https?://)[a-z/!?]");
   private static final Pattern IMAGE_OR_ODD_LINK =
       Pattern.compile(
-          "(?i)!(?=\\[)|(?<=])[(:](?=[\\s>]{0,80}+<?+(?!https?://)[\\w+.\\\\-]{0,40}+[:&])");
+          "(?i)!(?=\\[)|(?<=])[(:](?=[\\s>]{0,80}+<?+(?!https?://)(?:[\\w+.\\\\-]{0,40}+[:&]|[/\\\\]{2}))");
   private static final Pattern NUMBER = Pattern.compile("\\d+");
 
   private SafeMarkdown() {}
@@ -200,6 +200,10 @@ public final class SafeMarkdown {
 
     @Override
     public void visit(LinkReferenceDefinition node) {
+      if (Markdown.isMarkerLabel(node.getLabel())) {
+        // Or a viewer would lead every such marker to this address.
+        escape(text.indexOf(':', start(node)));
+      }
       link(node, node.getDestination());
     }
 

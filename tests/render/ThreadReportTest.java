@@ -56,6 +56,22 @@ class ThreadReportTest {
   }
 
   @Test
+  void definitionOfANumberCannotLeadAMarkerElsewhere() {
+    var report =
+        citing(
+            "So[1][2] it is![1] [x](//e.org/share)\n\n"
+                + "[1]: https://e.org/other\n"
+                + "[2]: https://e.org/more");
+    assertTrue(report.markdown().contains("So[[1]](https://e.org/a)[[2]]("), report::markdown);
+    assertTrue(
+        report.markdown().contains("[x]\\(//e.org/share)\n\n[1]\\: https://e.org/other"),
+        report::markdown);
+    assertEquals(3, report.html().split("class=\"marker\"", -1).length - 1, report::html);
+    assertFalse(report.html().contains("href=\"https://e.org/other\""), report::html);
+    assertTrue(report.html().contains("[1]: https://e.org/other"), report::html);
+  }
+
+  @Test
   void markdownHasTheQuestionLinkedMarkersAndDatedSources() {
     assertEquals(
         """
