@@ -54,11 +54,12 @@ final class NamedSecrets {
               "(?<call>\\(\\s{0,80})",
               "(?<space>" + QUOTE + "(?= \\{)[ ]|[ \\t]{1,80})"));
 
+  private static final Pattern NAME_FIELD = Pattern.compile("(?i)(?:name|key)\"? ?[:=] ?[\"']?\\z");
+
   /** The same pair with its value first. It is matched against the text before the name. */
   private static final Pattern VALUE_BEFORE =
       Pattern.compile(
-          "(?i)value\"? ?[:=] ?[\"']?([^\\n\"']++)[\"']?,?\\s++\"?(?:name|key)\"? ?[:=]"
-              + " ?[\"']?\\z");
+          "(?i)value\"? ?[:=] ?[\"']?([^\\n\"']++)[\"']?,?\\s++\"?" + NAME_FIELD.pattern());
 
   private static final Pattern ELEMENT = Pattern.compile("(?:[<:]|(?:name|key)(?:>|=[\"']))\\z");
   private static final Pattern FIRST_WORD =
@@ -163,7 +164,7 @@ final class NamedSecrets {
       Matcher first = before(FIRST_WORD, start, 8);
       name = name.equalsIgnoreCase("key") && first.find() ? first.group() + name : name;
       Matcher earlier = before(VALUE_BEFORE, start, JUDGED_CHARS);
-      if (start > 0 && "\"' ".indexOf(text.charAt(start - 1)) >= 0 && !isProse && earlier.find()) {
+      if (!isProse && before(NAME_FIELD, start, 8).find() && earlier.find()) {
         values.mark(SecretName.of(name), earlier.start(1), earlier.end(1));
       }
     }

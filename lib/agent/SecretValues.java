@@ -32,7 +32,7 @@ final class SecretValues {
   private static final Pattern MEMBER =
       Pattern.compile(
           "(?<![\\w.-])([\\w.-]{1,60}+)[\"']? ?[:=] *+(?:[\"']([^\\n\"']*+)|([^\\s,{}|>]++))");
-  private static final Pattern BLOCK_SCALAR = Pattern.compile("[|>][\\d+-]{0,2} *+(?:#.*+)?");
+  private static final Pattern BLOCK_SCALAR = Pattern.compile("[|>][\\d+-]{0,2} *+(?:#.*+)?\\n");
   private static final Pattern MAPPING = Pattern.compile("[\\s-]*+[\\w.\"'-]++:(?:\\s|$)");
   private static final Pattern ONE_WORD = Pattern.compile("(?![./~#]|\\w+://)(?=.*\\p{L})\\S{4,}");
   private static final Pattern DIGIT = Pattern.compile("\\d");
@@ -118,8 +118,7 @@ final class SecretValues {
 
   /** Whether only the lines below hold the YAML value that starts here. */
   boolean opensBlock(int value) {
-    return text.startsWith("\n", value)
-        || BLOCK_SCALAR.matcher(text).region(value, lineEnd(value)).matches();
+    return text.startsWith("\n", value) || at(BLOCK_SCALAR, value).lookingAt();
   }
 
   /** A YAML value on the lines below its key, which stands in this column. */
