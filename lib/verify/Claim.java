@@ -24,9 +24,13 @@ record Claim(String text, String statement, Set<Integer> numbers, List<Detail> d
   private static final Pattern LINK =
       Pattern.compile("\\[(\\[\\d{1,5}]|[^\\[\\]\\n]{1,200}+)]\\((https?://[^\\s)]{1,2000}+)\\)");
 
+  /** A line of a list of sources that the model wrote itself. */
+  private static final Pattern LISTED_SOURCE =
+      Pattern.compile("(?m)^(?:[-*] )?\\[\\^?\\d{1,5}]:? .{0,400}?https?://.*");
+
   /** Every sentence of the answer that says something, cited or not. */
   static List<Claim> in(String written, List<Citation> sources) {
-    String answer = linksAsMarkers(written, sources);
+    String answer = linksAsMarkers(LISTED_SOURCE.matcher(written).replaceAll(""), sources);
     List<Claim> claims = new ArrayList<>();
     int paragraph = 0;
     Queue<Marker> markers = new ArrayDeque<>(Marker.in(answer));

@@ -193,6 +193,16 @@ class MatchingTest {
   }
 
   @Test
+  void theAnswersOwnListOfSourcesClaimsNothing() {
+    var text =
+        "It has 5.[1]\n\n"
+            + "Sources:\n"
+            + "[1] Report. 2024. https://example.org/a\n"
+            + "- [1]: Report 7, https://example.org/a";
+    assertEquals(List.of("It has 5.[1]"), findings(text, "5").stream().map(Finding::text).toList());
+  }
+
+  @Test
   void linkToASourceCitesIt() {
     var text =
         "It has 5.[2](https://example.org/a) It has 6 ([report](https://example.org/a)). It has"
