@@ -10,11 +10,12 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
-import java.util.Queue;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import lib.core.Deadline;
 import lib.core.Events;
 import lib.core.Failure;
@@ -31,6 +32,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class BrowserThread {
   private static final Duration TICK = Duration.ofMillis(50);
+
+  /**
+   * A caller's steps come in quick series, and inside Playwright we would notice each 10 ms late.
+   */
+  private static final Duration NEXT_STEP = Duration.ofMillis(2);
+
   private static final Duration STUCK = Duration.ofSeconds(45);
 
   /** Keeps what starting has to tell, for each caller who waits for it. */
@@ -51,7 +58,7 @@ final class BrowserThread {
 
   private final Host host;
   private final WebTimeouts timeouts;
-  private final Queue<FutureTask<?>> steps = new ConcurrentLinkedQueue<>();
+  private final BlockingQueue<FutureTask<?>> steps = new LinkedBlockingQueue<>();
   private final StopSignal ending = new StopSignal();
   private final StartUp startUp = new StartUp();
   private final Thread thread;
@@ -258,7 +265,7 @@ final class BrowserThread {
       while (!isOver(started.link())) {
         stuckAt = host.ticker().in(STUCK);
         started.link().tend(isBusy());
-        FutureTask<?> step = steps.poll();
+        FutureTask<?> step = steps.poll(NEXT_STEP.toNanos(), TimeUnit.NANOSECONDS);
         if (step != null) {
           step.run();
         }
@@ -270,7 +277,7 @@ final class BrowserThread {
               new BrowserContext.WaitForConditionOptions().setTimeout(0));
         }
       }
-    } catch (PlaywrightException e) {
+    } catch (PlaywrightException | InterruptedException e) {
       finish(browserFailed(e));
     } finally {
       Thread.interrupted();
