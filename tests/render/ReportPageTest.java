@@ -6,9 +6,9 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Playwright;
+import com.microsoft.playwright.impl.PlaywrightImpl;
 import com.microsoft.playwright.options.ColorScheme;
 import com.microsoft.playwright.options.Media;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ import tests.support.Needs;
 class ReportPageTest {
   @Test
   void fitsAPhoneFollowsDarkModePrintsLightAndLoadsAndRunsNothing(@TempDir Path folder)
-      throws IOException {
+      throws Exception {
     var wide =
         "\n\n|"
             + " column |".repeat(20)
@@ -46,7 +46,7 @@ class ReportPageTest {
                     "1",
                     "PLAYWRIGHT_NODEJS_PATH",
                     Needs.program("node").toString()));
-    try (var playwright = Playwright.create(options);
+    try (var playwright = start(options);
         var browser =
             playwright
                 .chromium()
@@ -68,6 +68,14 @@ class ReportPageTest {
       assertEquals("rgb(22, 28, 30)", page.evaluate(paper));
       page.emulateMedia(new Page.EmulateMediaOptions().setMedia(Media.PRINT));
       assertEquals("rgb(255, 255, 255)", page.evaluate(paper));
+    }
+  }
+
+  /** The web backend points a property of the whole JVM at its own driver, under this lock. */
+  private static Playwright start(Playwright.CreateOptions options) throws ClassNotFoundException {
+    synchronized (Class.forName("lib.web.BrowserLaunch")) {
+      System.clearProperty("playwright.cli.dir");
+      return PlaywrightImpl.createImpl(options, true);
     }
   }
 }
