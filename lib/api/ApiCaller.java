@@ -78,6 +78,7 @@ final class ApiCaller {
     var _ = transport.headers(call);
     Retries retries = new Retries(options, host.ticker());
     Pacer.QueuePlace place = pacer.join(call.isCancel());
+    boolean mayHaveBeenBilled = false;
     while (true) {
       Connection connection = connect(call, place, retries, stop);
       try {
@@ -94,6 +95,10 @@ final class ApiCaller {
         return reply;
       }
       Refusal refusal = reply.refusal(key());
+      if (mayHaveBeenBilled) {
+        refusal.markAsFollowingBilledTry();
+      }
+      mayHaveBeenBilled = refusal.mayHaveBeenBilled();
       Duration wait = waitAfter(refusal, place, retries).orElseThrow(() -> refusal);
       if (wait.compareTo(LONG_WAIT) >= 0) {
         notice.accept(

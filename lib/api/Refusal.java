@@ -18,6 +18,7 @@ final class Refusal extends Exception {
   private final String type;
   private final String said;
   private final Duration retryAfter;
+  private boolean followsBilledTry;
 
   /** Anything but JSON in the body, such as a gateway's page, is left out. */
   Refusal(ApiCall call, int status, Json body, Duration retryAfter, String key) {
@@ -77,19 +78,35 @@ final class Refusal extends Exception {
     return status == 402 || type.equals("insufficient_quota");
   }
 
+  /** Whether this try, or an earlier one of the same call, may have been billed. */
+  boolean mayHaveBeenBilled() {
+    return followsBilledTry || failedAfterTaking();
+  }
+
+  void markAsFollowingBilledTry() {
+    followsBilledTry = true;
+  }
+
+  private boolean failedAfterTaking() {
+    return status >= 500 && status != 503 && risk != ApiCall.Risk.FREE;
+  }
+
   Failure toFailure() {
+    return mayHaveBeenBilled() ? explained().withFate(Failure.Fate.SPENT) : explained();
+  }
+
+  private Failure explained() {
     if (isOutOfCredit()) {
       return failure(
           Reason.NO_CREDIT,
           "The API account is out of credit",
           "Add credit at https://www.perplexity.ai/settings/api");
     }
-    if (status >= 500 && status != 503 && risk != ApiCall.Risk.FREE) {
+    if (failedAfterTaking()) {
       return failure(
-              Reason.OTHER,
-              "Perplexity failed after taking the request, which may have been billed",
-              later())
-          .withFate(Failure.Fate.SPENT);
+          Reason.OTHER,
+          "Perplexity failed after taking the request, which may have been billed",
+          later());
     }
     return switch (status) {
       case 401 ->

@@ -114,7 +114,7 @@ public final class Routing {
             .filter(mode -> !mode.isQuick())
             .isPresent()) {
       throw Failure.usage(
-          "The model " + Text.brief(model, 60) + " would start research, which can cost dollars.",
+          "The model " + Text.brief(model, 60) + " may start research, which can cost dollars.",
           "Use the research tool for that, or search with fast, low or medium.");
     }
   }

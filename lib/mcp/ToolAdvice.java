@@ -33,10 +33,10 @@ final class ToolAdvice {
         default -> "Leave it out, or ask the user to start the server with --primary api.";
       };
     }
+    String free = failure.fate() == Failure.Fate.UNSPENT ? "Nothing was billed. " : "";
     return switch (failure.reason()) {
-      case RATE_LIMITED -> "Nothing was billed. Wait a few seconds, then make one call at a time.";
-      case BAD_REQUEST ->
-          "Nothing was billed. Correct the arguments; list_models names the models.";
+      case RATE_LIMITED -> free + failure.hint() + " Then make one call at a time.";
+      case BAD_REQUEST -> free + "The same call would fail again, so change its arguments.";
       default -> failure.hint();
     };
   }

@@ -249,4 +249,35 @@ class McpOfficialToolsTest extends WithServer {
         data(inProcess("--tools", "research"), "research", "query", "q").get("answer").text());
     assertEquals(1, api.posts().size());
   }
+
+  @Test
+  void adviceAfterABadRequestNamesNoToolThatIsMissing() throws IOException {
+    var server = inProcess("--tools", "official");
+    api.fail("POST", 1, exchange -> exchange.error(400, "invalid_request", "Bad filter."));
+    var bad = server.call("perplexity_search", "query", "q");
+    assertError(bad, "Bad filter.", "Nothing was billed");
+    assertFalse(text(bad).contains("list_models"), text(bad));
+  }
+
+  @Test
+  void aRateLimitsAdvicePassesOnTheWait() throws IOException {
+    api.fail(
+        "POST",
+        1,
+        exchange -> exchange.error(429, "rate_limit_exceeded", "Slow down.", "Retry-After: 600"));
+    var limited = inProcess("--tools", "official").call("perplexity_ask", "messages", QUESTION);
+    assertError(limited, "Nothing was billed", "10 minutes");
+  }
+
+  @Test
+  void aRefusalAfterATryThatMayHaveBeenBilledDoesNotClaimToBeFree() throws IOException {
+    api.fail("POST", 1, exchange -> exchange.error(500, "internal_error", "Oops."));
+    api.fail(
+        "POST",
+        1,
+        exchange -> exchange.error(429, "rate_limit_exceeded", "Slow down.", "Retry-After: 600"));
+    var limited = inProcess("--tools", "official").call("perplexity_ask", "messages", QUESTION);
+    assertError(limited, "Slow down.");
+    assertFalse(text(limited).contains("Nothing was billed"), text(limited));
+  }
 }

@@ -46,7 +46,7 @@ class McpSpendingTest extends WithServer {
   }
 
   @ParameterizedTest
-  @CsvSource({"429,one call at a time", "400,list_models"})
+  @CsvSource({"429,one call at a time", "400,change its arguments"})
   void refusalNamesNoFlag(int status, String advice) throws IOException {
     api.fail("POST", 1, exchange -> exchange.error(status, "refused", "No.", "Retry-After: 9000"));
     var result = inProcess().call("search", "query", "q");
