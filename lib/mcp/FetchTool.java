@@ -5,18 +5,23 @@ import static lib.mcp.ToolSchema.number;
 import static lib.mcp.ToolSchema.object;
 import static lib.mcp.ToolSchema.string;
 
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import lib.client.Client;
+import lib.core.Deadline;
 import lib.core.Failure;
 import lib.core.Money;
 import lib.core.PageReader;
 import lib.core.PageReader.PageRequest;
 import lib.core.StopSignal;
+import lib.core.Ticker;
 import lib.host.Json;
 import lib.host.Threads;
 import lib.mcp.McpTool.Effect;
@@ -25,6 +30,9 @@ import lib.mcp.McpTool.Effect;
 final class FetchTool {
   /** Keeps a call that a client may allow without asking to five cents. */
   private static final int MAX_URLS = 50;
+
+  /** How long a reading that nobody got stands for a new one. */
+  private static final Duration FRESH = Duration.ofHours(1);
 
   private static final int READINGS_KEPT = 32;
   private static final long CHARACTERS_KEPT = 16 << 20;
@@ -40,10 +48,12 @@ final class FetchTool {
   /** A reading that may still be on its way. */
   private static final class Kept {
     private final CompletableFuture<Fetched> fetched;
-    private volatile boolean delivered;
+    private final Deadline fresh;
+    private final AtomicBoolean delivered = new AtomicBoolean();
 
-    Kept(CompletableFuture<Fetched> fetched) {
+    Kept(CompletableFuture<Fetched> fetched, Deadline fresh) {
       this.fetched = fetched;
+      this.fresh = fresh;
     }
 
     long characters() {
@@ -54,9 +64,11 @@ final class FetchTool {
   }
 
   private final Client client;
+  private final Ticker ticker;
   private final SequencedMap<PageRequest, Kept> kept = new LinkedHashMap<>();
 
-  FetchTool(Client client) {
+  FetchTool(Client client, Ticker ticker) {
+    this.ticker = ticker;
     this.client = client;
   }
 
@@ -89,10 +101,9 @@ final class FetchTool {
     Fetched fetched =
         call.resultOf(
             reading.fetched, "Reading", "Make the same call again. It joins this one, for free.");
-    boolean isFirstDelivery = !reading.delivered;
     PagePosition position =
         new PagePosition(number, fetched.ends().size(), "fetch with the same arguments");
-    reading.delivered = true;
+    boolean isFirstDelivery = !reading.delivered.getAndSet(true);
     List<String> notes = new ArrayList<>(fetched.failures());
     if (isFirstDelivery && number > 1) {
       notes.add("The pages were read anew, so this may not join up with an earlier page.");
@@ -121,15 +132,27 @@ final class FetchTool {
     Kept reading = kept.remove(request);
     if (reading == null
         || reading.fetched.isCompletedExceptionally()
-        || (page == 1 && reading.delivered)) {
-      reading = new Kept(CompletableFuture.supplyAsync(() -> read(request), Threads::inBackground));
+        || (page == 1 && (reading.delivered.get() || reading.fresh.passed()))) {
+      reading =
+          new Kept(
+              CompletableFuture.supplyAsync(() -> read(request), Threads::inBackground),
+              ticker.in(FRESH));
     }
-    while (kept.size() >= READINGS_KEPT
-        || kept.values().stream().mapToLong(Kept::characters).sum() > CHARACTERS_KEPT) {
-      kept.pollFirstEntry();
-    }
+    makeRoom();
     kept.put(request, reading);
     return reading;
+  }
+
+  /** Forgets the oldest readings, but none that is on its way, since its caller would pay again. */
+  private void makeRoom() {
+    Iterator<Kept> oldestFirst = kept.values().iterator();
+    while (oldestFirst.hasNext()
+        && (kept.size() >= READINGS_KEPT
+            || kept.values().stream().mapToLong(Kept::characters).sum() > CHARACTERS_KEPT)) {
+      if (oldestFirst.next().fetched.isDone()) {
+        oldestFirst.remove();
+      }
+    }
   }
 
   private Fetched read(PageRequest request) {

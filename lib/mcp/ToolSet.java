@@ -46,7 +46,7 @@ record ToolSet(List<McpTool> tools, ToolRunner runner, Client client, Jobs jobs,
             AnswerTools.research(routing, answers),
             AnswerTools.getResult(answers),
             official ? RankedSearchTools.official(client) : RankedSearchTools.structured(client),
-            new FetchTool(client).tool(),
+            new FetchTool(client, host.ticker()).tool(),
             listings.models(),
             listings.sources());
     if (wanted.isEmpty()) {

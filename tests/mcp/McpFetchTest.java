@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
@@ -12,6 +13,7 @@ import java.util.stream.IntStream;
 import lib.host.Json;
 import org.junit.jupiter.api.Test;
 import tests.support.Await;
+import tests.support.DrivenTicker;
 
 /** The {@code fetch} tool. */
 class McpFetchTest extends WithServer {
@@ -93,5 +95,41 @@ class McpFetchTest extends WithServer {
     assertError(server.call("fetch", "urls", B, "page", 0), "page");
     assertError(server.call("fetch", "urls", many.subList(0, 11)), "daily-budget");
     assertEquals(List.of(), api.posts());
+  }
+
+  @Test
+  void aBurstOfCallsDropsNoReadingThatIsOnItsWay() throws IOException {
+    var gate = new CountDownLatch(1);
+    api.pages.add(A, null, null, "Late.");
+    api.pages.add(B, null, null, "Early.");
+    api.fail(
+        "POST /v1/context",
+        1,
+        exchange -> {
+          gate.await();
+          api.route(exchange);
+        });
+    var server = inProcess();
+    var dropped = server.begin("fetch", "urls", A);
+    Await.until("it is sent", () -> api.posts().size() == 1);
+    server.cancel(dropped);
+    for (int i = 0; i < 33; i++) {
+      data(server, "fetch", "urls", B, "query", "word" + i);
+    }
+    gate.countDown();
+    assertHolds(data(server, "fetch", "urls", A).get("content").text(), "Late.");
+    assertEquals(34, api.posts().size());
+  }
+
+  @Test
+  void aReadingThatNobodyGotDoesNotPassForANewOneAfterAnHour() throws IOException {
+    var ticker = new DrivenTicker();
+    pplx.ticker = ticker;
+    api.pages.add(B, null, null, "Old.");
+    var server = inProcess();
+    assertError(server.call("fetch", "urls", B, "page", 2), "past the end");
+    api.pages.add(B, null, null, "New.");
+    ticker.advance(Duration.ofMinutes(61));
+    assertHolds(data(server, "fetch", "urls", B).get("content").text(), "New.");
   }
 }
