@@ -8,62 +8,72 @@ import java.io.OutputStream;
 import java.util.List;
 import java.util.Locale;
 
-/** The reply to one POST: plain JSON, unless something has to be said before the response. */
+/** The reply to one POST: plain JSON, or an event stream if it is slow and the client takes one. */
 final class HttpReply {
+  private static final String JSON = "application/json";
   private static final String EVENT_STREAM = "text/event-stream";
   private static final int PIECE_BYTES = 16 << 10;
 
   private final HttpExchange exchange;
-  private boolean streaming;
+  private final boolean takesEvents;
+  private boolean begun;
 
   HttpReply(HttpExchange exchange) {
     this.exchange = exchange;
+    List<String> accepted = exchange.getRequestHeaders().getOrDefault("Accept", List.of());
+    takesEvents = accepted.toString().toLowerCase(Locale.ROOT).contains(EVENT_STREAM);
   }
 
   /** Sends a notification, if the client takes an event stream. */
   void notification(byte[] json) throws IOException {
-    if (startStream()) {
+    if (takesEvents) {
+      begin();
       event(json);
     }
   }
 
-  /** Sends a comment, if the client takes an event stream. Only a write shows that it has left. */
+  /**
+   * Sends a comment, or a space before plain JSON. Only a write shows that the client has left, and
+   * an answer that went to a closed connection would count as delivered.
+   */
   void keepAlive() throws IOException {
-    if (startStream()) {
-      write(":\n\n".getBytes(UTF_8));
-      exchange.getResponseBody().flush();
-    }
+    begin();
+    write((takesEvents ? ":\n\n" : " ").getBytes(UTF_8));
+    exchange.getResponseBody().flush();
   }
 
   /** Sends the response. The status counts only if nothing went before. */
   void response(int status, byte[] json) throws IOException {
-    if (streaming) {
+    if (begun && takesEvents) {
       event(json);
       return;
     }
-    exchange.getResponseHeaders().set("Content-Type", "application/json");
-    exchange.sendResponseHeaders(status, json.length);
+    if (!begun) {
+      exchange.getResponseHeaders().set("Content-Type", JSON);
+      exchange.sendResponseHeaders(status, json.length);
+    }
     write(json);
     exchange.getResponseBody().flush();
   }
 
   /** Ends a request that was cancelled, and so gets no response. */
   void noResponse() throws IOException {
-    if (!startStream()) {
+    if (begun || takesEvents) {
+      begin();
+    } else {
       exchange.sendResponseHeaders(204, -1);
     }
   }
 
-  private boolean startStream() throws IOException {
-    List<String> accepted = exchange.getRequestHeaders().getOrDefault("Accept", List.of());
-    if (!streaming && accepted.toString().toLowerCase(Locale.ROOT).contains(EVENT_STREAM)) {
-      streaming = true;
-      exchange.getResponseHeaders().set("Content-Type", EVENT_STREAM);
+  /** Sends the headers of a reply whose length is not known yet. */
+  private void begin() throws IOException {
+    if (!begun) {
+      begun = true;
+      exchange.getResponseHeaders().set("Content-Type", takesEvents ? EVENT_STREAM : JSON);
       exchange.getResponseHeaders().set("Cache-Control", "no-cache, no-transform");
       exchange.getResponseHeaders().set("X-Accel-Buffering", "no");
       exchange.sendResponseHeaders(200, 0);
     }
-    return streaming;
   }
 
   private void event(byte[] json) throws IOException {

@@ -9,7 +9,6 @@ import java.io.InterruptedIOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -34,6 +33,7 @@ final class HttpTransport {
   private final Dispatcher dispatcher;
   private final ServerLog log;
   private final HttpGuard guard;
+  private final HttpBodies bodies;
   private final HttpSessions sessions = new HttpSessions();
   private final HttpServer server;
   private final Map<String, Object> announcement;
@@ -48,6 +48,7 @@ final class HttpTransport {
       ServerLog log) {
     this.dispatcher = dispatcher;
     this.log = log;
+    bodies = new HttpBodies(dispatcher);
     BearerToken token = BearerToken.of(host);
     guard = new HttpGuard(address, token);
     setLimits(longestCall);
@@ -145,7 +146,7 @@ final class HttpTransport {
   }
 
   private void post(HttpExchange exchange, HttpReply reply) throws HttpRefusal, IOException {
-    JsonRpc.JSONRPCMessage message = read(exchange);
+    JsonRpc.JSONRPCMessage message = bodies.read(exchange);
     if (message instanceof JsonRpc.JSONRPCRequest request) {
       answer(request, exchange, reply);
       return;
@@ -155,35 +156,6 @@ final class HttpTransport {
       dispatcher.hear(notification, session);
     }
     exchange.sendResponseHeaders(202, -1);
-  }
-
-  private JsonRpc.JSONRPCMessage read(HttpExchange exchange) throws HttpRefusal, IOException {
-    String type =
-        Objects.requireNonNullElse(exchange.getRequestHeaders().getFirst("Content-Type"), "");
-    if (!type.split(";", -1)[0].strip().equalsIgnoreCase("application/json")) {
-      throw new HttpRefusal(415, "The Content-Type must be application/json.");
-    }
-    int most = Dispatcher.MAX_MESSAGE_BYTES;
-    // The JDK has already refused a length that is no number.
-    String length = exchange.getRequestHeaders().getFirst("Content-Length");
-    byte[] body =
-        length != null && Long.parseLong(length) > most
-            ? null
-            : exchange.getRequestBody().readNBytes(most + 1);
-    if (body == null || body.length > most) {
-      exchange.getResponseHeaders().set("Connection", "close");
-      throw new HttpRefusal(413, "The message is over 16 MiB.");
-    }
-    try {
-      JsonRpc.JSONRPCMessage message = dispatcher.parse(body);
-      if (message == null) {
-        throw new HttpRefusal(
-            400, Dispatcher.error(null, ErrorCodes.PARSE_ERROR, "The body is empty."));
-      }
-      return message;
-    } catch (Dispatcher.BadMessage bad) {
-      throw new HttpRefusal(400, bad.response());
-    }
   }
 
   private void answer(JsonRpc.JSONRPCRequest request, HttpExchange exchange, HttpReply reply)
@@ -200,7 +172,7 @@ final class HttpTransport {
     BlockingQueue<Object> messages = new LinkedBlockingQueue<>();
     ToolCall call = dispatcher.dispatch(request, isModern, session, messages::add);
     try {
-      while (!relay(messages, reply, isModern)) {
+      while (!relay(messages, call, reply, isModern)) {
         if (call.isCancelled()) {
           refuseIfStopping(request);
           reply.noResponse();
@@ -218,7 +190,8 @@ final class HttpTransport {
   }
 
   /** Passes on the call's next message or a keep-alive, and says whether that was the response. */
-  private boolean relay(BlockingQueue<Object> messages, HttpReply reply, boolean isModern)
+  private boolean relay(
+      BlockingQueue<Object> messages, ToolCall call, HttpReply reply, boolean isModern)
       throws IOException {
     Object message;
     try {
@@ -227,7 +200,11 @@ final class HttpTransport {
       throw new InterruptedIOException();
     }
     if (message == null) {
-      reply.keepAlive();
+      // A keep-alive fixes the status at 200, which is wrong for a request that is yet to be
+      // refused.
+      if (call.hasWaited()) {
+        reply.keepAlive();
+      }
       return false;
     }
     if (message instanceof JsonRpc.JSONRPCNotification) {

@@ -34,6 +34,7 @@ final class ToolCall {
   private final CompletableFuture<Ending> ended = new CompletableFuture<>();
   private Duration limit;
   private boolean isTask;
+  private volatile boolean hasWaited;
   private int reports;
 
   ToolCall(
@@ -97,6 +98,11 @@ final class ToolCall {
     return ended.isDone() && ended.join() == Ending.CANCELLED;
   }
 
+  /** Whether the request has passed the protocol's checks, and begun to wait for its work. */
+  boolean hasWaited() {
+    return hasWaited;
+  }
+
   void send(Object message) {
     if (!isCancelled()) {
       out.accept(message);
@@ -110,6 +116,7 @@ final class ToolCall {
    * @return whether the work has ended, well or badly, and the client still wants it
    */
   boolean await(CompletableFuture<?> work, Supplier<String> activity) {
+    hasWaited = true;
     Ticker ticker = received.ticker();
     Deadline deadline =
         ticker.in(limit.minus(elapsed()).minus(shorter(TIME_TO_REPLY, limit.dividedBy(50))));

@@ -12,6 +12,7 @@
 //SOURCES Dispatcher.java
 //SOURCES FetchTool.java
 //SOURCES HeapTrimmer.java
+//SOURCES HttpBodies.java
 //SOURCES HttpGuard.java
 //SOURCES HttpRefusal.java
 //SOURCES HttpReply.java

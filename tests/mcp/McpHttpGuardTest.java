@@ -15,9 +15,13 @@ import java.net.Socket;
 import java.net.SocketException;
 import java.nio.file.Files;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
 import lib.host.Json;
 import org.junit.jupiter.api.Test;
 import tests.api.Script;
@@ -32,14 +36,14 @@ class McpHttpGuardTest extends WithServer {
     data("search", server.connect(CLASSIC).begin("search", "query", "q").result());
   }
 
-  private static Socket open(ListeningServer server, String text) throws IOException {
+  static Socket open(ListeningServer server, String text) throws IOException {
     var socket = new Socket(server.url.getHost(), server.url.getPort());
     socket.setSoTimeout(60_000);
     socket.getOutputStream().write(text.getBytes(UTF_8));
     return socket;
   }
 
-  private static String head(ListeningServer server, String... headers) {
+  static String head(ListeningServer server, String... headers) {
     return "POST /mcp HTTP/1.1\r\nContent-Type: application/json\r\nAuthorization: Bearer "
         + server.token
         + "\r\n"
@@ -220,5 +224,27 @@ class McpHttpGuardTest extends WithServer {
       socket.close();
     }
     Await.until("there is room again", () -> ping(server, "Host: localhost") == 200);
+  }
+
+  @Test
+  void manyLargeBodiesAtOnceFitASmallHeap() throws Exception {
+    pplx.jvmOptions.add("-Xmx96m");
+    var server = listen();
+    var params = Map.of("padding", "a".repeat(3 << 20));
+    var ping =
+        Json.write(Json.object("jsonrpc", "2.0", "id", 0, "method", "ping", "params", params));
+    var head = head(server, "Host: localhost", "Content-Length: " + ping.length());
+    Callable<Integer> slowSender =
+        () -> {
+          var socket = open(server, head + ping.substring(0, ping.length() - 1));
+          Thread.sleep(Duration.ofSeconds(2));
+          socket.getOutputStream().write('}');
+          return status(socket);
+        };
+    try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+      for (var status : threads.invokeAll(Collections.nCopies(48, slowSender))) {
+        assertEquals(200, status.get());
+      }
+    }
   }
 }

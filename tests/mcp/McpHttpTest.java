@@ -227,4 +227,23 @@ class McpHttpTest extends WithServer {
     assertEquals(run.text, data("research", again).get("answer").text());
     assertEquals(2, api.posts().size());
   }
+
+  @Test
+  void researchWhosePlainJsonClientLeftIsJoinedByTheSameQuestion() throws IOException {
+    var server = listen("--wait", "3600");
+    var run = api.next(Script.standard().held());
+    var params = Json.with("name", "research").with("arguments", Map.of("query", "q"));
+    var body =
+        Json.write(
+            Json.object("jsonrpc", "2.0", "id", 1, "method", "tools/call", "params", params));
+    var head = McpHttpGuardTest.head(server, "Host: localhost", "Content-Length: " + body.length());
+    try (var _ = McpHttpGuardTest.open(server, head + body)) {
+      awaitSaved(1);
+    }
+    Await.until("the wait has ended", () -> server.child.err().contains("research.success"));
+    run.release();
+    var again = server.connect(CLASSIC).begin("research", "query", "q").result();
+    assertEquals(run.text, data("research", again).get("answer").text());
+    assertEquals(1, api.posts().size());
+  }
 }
