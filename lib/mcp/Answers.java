@@ -2,11 +2,11 @@ package lib.mcp;
 
 import java.time.Duration;
 import java.util.Collections;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.SequencedSet;
+import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
 import lib.client.Job;
@@ -25,7 +25,7 @@ final class Answers {
       Collections.synchronizedMap(new WeakHashMap<>());
 
   /** The clients whose equal questions share one research run. */
-  private final Map<Job, SequencedSet<Object>> askers = new WeakHashMap<>();
+  private final Map<Job, Set<Object>> askers = new WeakHashMap<>();
 
   /** Without {@code get_result}, a model waits by asking again, and gets a long answer whole. */
   Answers(Jobs jobs, boolean offersGetResult) {
@@ -56,18 +56,13 @@ final class Answers {
   private synchronized void join(Job job, ToolCall call) {
     // A call that has no session counts as a client of its own.
     askers
-        .computeIfAbsent(job, _ -> new LinkedHashSet<>())
+        .computeIfAbsent(job, _ -> new HashSet<>())
         .add(Objects.requireNonNullElseGet(call.session(), Object::new));
   }
 
-  /** One of the clients that asked for the job no longer wants it. True if it was the last. */
-  synchronized boolean withdraw(Job job) {
-    SequencedSet<Object> clients = askers.get(job);
-    if (clients == null || clients.size() == 1) {
-      return true;
-    }
-    clients.removeLast();
-    return false;
+  /** Whether more than one client has asked the job's question. */
+  synchronized boolean isShared(Job job) {
+    return askers.getOrDefault(job, Set.of()).size() > 1;
   }
 
   ToolResult collect(String id, ToolCall call, int page) {

@@ -20,6 +20,7 @@ import lib.client.Jobs;
 import lib.core.Answer;
 import lib.core.BackgroundRuns;
 import lib.core.Failure;
+import lib.core.Reason;
 import lib.core.Run;
 import lib.core.Text;
 import lib.host.Json;
@@ -142,11 +143,15 @@ final class Tasks implements McpFeature {
       };
     } catch (Failure failure) {
       if (failure.runId().isPresent()) {
-        // The run is paid for and may still be going. Only missing set-up ends the client's wait.
+        // The run is paid for and may still be going, so the client waits on unless the user must
+        // act.
         jobs.collect(id);
-        if (failure.kind() != Failure.Kind.SETUP) {
+        if (!needsTheUser(failure)) {
           return seen(id, WORKING, "Looking for the run again", null);
         }
+      } else if (run(id).isEmpty()) {
+        // No run was saved, so only the job can tell the next poll how the task ended.
+        jobs.keep(job);
       }
       return isIn(Run.State.CANCELLED, id) || failure.kind() == Failure.Kind.INTERRUPTED
           ? seen(id, "cancelled", null, null)
@@ -154,10 +159,17 @@ final class Tasks implements McpFeature {
     }
   }
 
+  private static boolean needsTheUser(Failure failure) {
+    return failure.kind() == Failure.Kind.SETUP
+        || failure.reason() == Reason.BAD_KEY
+        || failure.reason() == Reason.NO_CREDIT;
+  }
+
   private void cancel(String id, ToolCall call) {
     Optional<Job> watching = jobs.kept(id);
     if (watching.isPresent()) {
-      if (!answers.withdraw(watching.get())) {
+      // A request does not say which client sent it, so no number of them shows that all agree.
+      if (answers.isShared(watching.get())) {
         return;
       }
       watching.get().cancel();

@@ -151,14 +151,14 @@ class McpRoutingTest extends WithServer {
     var server = server("--wait 0.3").connect(RawClient.MODERN);
     var doomed = McpTasksTest.start(server);
     assertEquals("working", McpTasksTest.get(server, doomed).get("status").text());
-    server.request("tasks/cancel", McpTasksTest.task(doomed)).result();
+    server.request("tasks/cancel", RawClient.task(doomed)).result();
     Await.until(
         "it is cancelled",
         () -> McpTasksTest.get(server, doomed).get("status").text().equals("cancelled"));
 
     var id = McpTasksTest.start(server);
     desktop.gate.countDown();
-    var answer = data("research", McpTasksTest.ended(server, id).get("result"));
+    var answer = data("research", server.awaitTask(id).get("result"));
     assertEquals(
         id + " From the app.", answer.get("id").text() + " " + answer.get("answer").text());
   }

@@ -5,38 +5,25 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static tests.mcp.RawClient.MODERN;
+import static tests.mcp.RawClient.TASKS;
+import static tests.mcp.RawClient.task;
+import static tests.mcp.RawClient.taskCall;
 
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CountDownLatch;
 import lib.host.Json;
 import org.junit.jupiter.api.Test;
 import tests.api.Script;
-import tests.support.Await;
 
 /** The tasks extension of 2026-07-28. */
 class McpTasksTest extends WithServer {
-  private static final String TASKS = "io.modelcontextprotocol/tasks";
-  private static final Object DECLARED =
-      Map.of(
-          "io.modelcontextprotocol/clientCapabilities",
-          Map.of("extensions", Map.of(TASKS, Map.of())));
-
-  private static Map<String, Object> call(String tool, Object... arguments) {
-    return Json.with("name", tool)
-        .with("arguments", Json.object(arguments))
-        .with("_meta", DECLARED);
-  }
-
-  static Map<String, Object> task(String id) {
-    return Json.with("taskId", id).with("_meta", DECLARED);
-  }
-
   static String start(RawClient server) {
     return server
-        .request("tools/call", call("research", "query", "q"))
+        .request("tools/call", taskCall("research", "query", "q"))
         .result()
         .get("taskId")
         .text();
@@ -44,11 +31,6 @@ class McpTasksTest extends WithServer {
 
   static Json get(RawClient server, String id) {
     return server.request("tasks/get", task(id)).result();
-  }
-
-  static Json ended(RawClient server, String id) {
-    Await.until("the task ends", () -> !get(server, id).get("status").text().equals("working"));
-    return get(server, id);
   }
 
   private static long code(RawClient.Pending request) {
@@ -61,7 +43,7 @@ class McpTasksTest extends WithServer {
     var first = spawn("--wait", "3600").connect(MODERN);
     var offered = first.request("server/discover", Map.of()).result().get("capabilities");
     assertTrue(offered.get("extensions").get(TASKS).isObject());
-    var task = first.request("tools/call", call("research", "query", "q")).result();
+    var task = first.request("tools/call", taskCall("research", "query", "q")).result();
     first.close();
     var id = task.get("taskId").text();
     assertEquals(Set.of(id), api.runIds());
@@ -77,7 +59,7 @@ class McpTasksTest extends WithServer {
     assertEquals(task.get("createdAt"), going.get("createdAt"));
     second.request("tasks/update", task(id)).result();
     run.release();
-    var done = ended(second, id);
+    var done = second.awaitTask(id);
     assertEquals("completed", done.get("status").text());
     assertEquals(run.text, data("research", done.get("result")).get("answer").text());
     second.close();
@@ -93,10 +75,10 @@ class McpTasksTest extends WithServer {
   void onlyResearchIsATaskAndOnlyForAClientThatDeclaresThem() throws IOException {
     var server = inProcess().connect(MODERN);
     var id = data(server, "research", "query", "q").get("id").text();
-    data("search", server.request("tools/call", call("search", "query", "q")).result());
-    assertError(server.request("tools/call", call("research")).result(), "query");
+    data("search", server.request("tools/call", taskCall("search", "query", "q")).result());
+    assertError(server.request("tools/call", taskCall("research")).result(), "query");
     api.fail("POST", 1, exchange -> exchange.error(401, "invalid_api_key", "No."));
-    assertError(server.request("tools/call", call("research", "query", "q")).result(), "key");
+    assertError(server.request("tools/call", taskCall("research", "query", "q")).result(), "key");
     int requests = api.requests().size();
     for (var method : List.of("tasks/get", "tasks/cancel", "tasks/update")) {
       assertEquals(-32021, code(server.request(method, Map.of("taskId", id))));
@@ -131,7 +113,7 @@ class McpTasksTest extends WithServer {
   }
 
   @Test
-  void aRunThatTwoHttpClientsShareEndsOnlyWhenBothHaveCancelled() {
+  void oneHttpClientCannotCancelARunThatItShares() {
     api.next(Script.standard().held());
     var server = listen();
     var clients = List.of(server.connect(MODERN), server.connect(MODERN));
@@ -139,7 +121,7 @@ class McpTasksTest extends WithServer {
         clients.stream()
             .map(client ->
                 client
-                    .request("tools/call", call("research", "query", "q"))
+                    .request("tools/call", taskCall("research", "query", "q"))
                     .result()
                     .get("taskId")
                     .text())
@@ -147,11 +129,16 @@ class McpTasksTest extends WithServer {
             .toList();
     var task = task(ids.getFirst());
     clients.getFirst().request("tasks/cancel", task).result();
-    assertEquals(
-        "working", clients.getLast().request("tasks/get", task).result().get("status").text());
+    clients.getFirst().request("tasks/cancel", task).result();
     assertEquals(List.of(), api.cancelled());
-    clients.getLast().request("tasks/cancel", task).result();
-    assertEquals(ids, api.cancelled());
+    var going = clients.getLast().request("tasks/get", task).result();
+    assertEquals("working", going.get("status").text());
+
+    api.next(Script.standard().held());
+    var own = clients.getFirst().request("tools/call", taskCall("research", "query", "mine"));
+    var ownId = own.result().get("taskId").text();
+    clients.getFirst().request("tasks/cancel", task(ownId)).result();
+    assertEquals(List.of(ownId), api.cancelled());
 
     clients.getLast().headers.put("Mcp-Name", "another");
     assertEquals("400 -32020", clients.getLast().request("tasks/get", task).refusal());
@@ -164,7 +151,7 @@ class McpTasksTest extends WithServer {
     var server = inProcess().connect(MODERN);
     var id = start(server);
     run.release();
-    var done = ended(server, id);
+    var done = server.awaitTask(id);
     assertEquals("completed", done.get("status").text());
     assertError(done.get("result"), "It broke.");
   }
@@ -176,12 +163,46 @@ class McpTasksTest extends WithServer {
     var server = inProcess("--tools", "official").connect(MODERN);
     var id =
         server
-            .request("tools/call", call("perplexity_research", "messages", question))
+            .request("tools/call", taskCall("perplexity_research", "messages", question))
             .result()
             .get("taskId")
             .text();
-    var result = ended(server, id).get("result");
+    var result = server.awaitTask(id).get("result");
     assertHolds(data("official/perplexity_research", result).get("response").text(), "Citations:");
     assertEquals(result, get(inProcess("--tools", "official").connect(MODERN), id).get("result"));
+  }
+
+  @Test
+  void aRefusedKeyEndsTheWaitWithItsCauseAndLeavesTheRun() throws IOException {
+    var run = api.next(Script.standard().held());
+    var first = inProcess().connect(MODERN);
+    var id = start(first);
+    first.finish();
+
+    var key = pplx.env.put("PERPLEXITY_API_KEY", "pplx-revoked-0123456789");
+    var locked = inProcess().connect(MODERN);
+    assertError(locked.awaitTask(id).get("result"), "refused the API key", "get_result", id);
+
+    pplx.env.put("PERPLEXITY_API_KEY", key);
+    run.release();
+    var result = inProcess().connect(MODERN).awaitTask(id).get("result");
+    assertEquals(run.text, data("research", result).get("answer").text());
+  }
+
+  @Test
+  void aTaskThatFailsBeforeItsRunStartsKeepsItsOutcome() throws IOException {
+    var gate = new CountDownLatch(1);
+    api.fail(
+        "POST",
+        1,
+        exchange -> {
+          gate.await();
+          exchange.error(400, "invalid_request", "Not this.");
+        });
+    var server = inProcess("--wait", "0.3").connect(MODERN);
+    var id = start(server);
+    gate.countDown();
+    assertError(server.awaitTask(id).get("result"), "Not this.");
+    assertError(get(server, id).get("result"), "Not this.");
   }
 }

@@ -21,15 +21,22 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import lib.host.Json;
+import tests.support.Await;
 
 /**
- * A bare MCP client on a process's stdio, which can also say what no real client would. It needs
- * only {@code lib.host}, and works with any server.
+ * A bare MCP client on a process's stdio, which can also say what no real client would. It works
+ * with any server.
  */
 public final class RawClient implements AutoCloseable {
   public static final String CLASSIC = "2025-11-25";
   public static final String MODERN = "2026-07-28";
+  static final String TASKS = "io.modelcontextprotocol/tasks";
+  private static final Object TASKS_DECLARED =
+      Map.of(
+          "io.modelcontextprotocol/clientCapabilities",
+          Map.of("extensions", Map.of(TASKS, Map.of())));
   private static final Duration PATIENCE = Duration.ofSeconds(90);
 
   /** A request on its way. */
@@ -98,6 +105,30 @@ public final class RawClient implements AutoCloseable {
     var all = new LinkedHashMap<>(params);
     all.put("_meta", meta);
     return all;
+  }
+
+  /** The params of a tool call from a client that takes tasks. */
+  public static Map<String, Object> taskCall(String tool, Object... arguments) {
+    return Json.with("name", tool)
+        .with("arguments", Json.object(arguments))
+        .with("_meta", TASKS_DECLARED);
+  }
+
+  /** The params of a request about a task. */
+  public static Map<String, Object> task(String id) {
+    return Json.with("taskId", id).with("_meta", TASKS_DECLARED);
+  }
+
+  /** Polls the task until it has ended. */
+  public Json awaitTask(String id) {
+    var last = new AtomicReference<Json>();
+    Await.until(
+        "the task ends",
+        () -> {
+          last.set(request("tasks/get", task(id)).result());
+          return !last.get().get("status").text().equals("working");
+        });
+    return last.get();
   }
 
   public List<Json> tools() {

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import lib.host.Json;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -102,5 +103,50 @@ class WebMcpTest {
     for (var run : site.asked()) {
       assertEquals(run.question.startsWith("quick"), run.wasTerminated(), run.question);
     }
+  }
+
+  @Test
+  void theOfficialToolsAnswerAndTheirResearchIsATaskThatOutlivesARestart() {
+    var question = List.of(Map.of("role", "user", "content", "q"));
+    var research = Script.answer("Deep.[1]").holdAfter(2);
+    String id;
+    try (var server = server("--tools", "official").connect(RawClient.MODERN)) {
+      for (var tool : List.of("perplexity_ask", "perplexity_reason")) {
+        var result = server.call(tool, "messages", question);
+        var response = result.get("structuredContent").get("response").text();
+        assertTrue(
+            response.contains("Citations:\n[1] https://example.org/one"), Json.write(result));
+      }
+      var refused =
+          server.call("perplexity_ask", "messages", question, "search_context_size", "low");
+      assertTrue(Json.write(refused).contains("cannot honour"), Json.write(refused));
+      assertEquals(2, site.asked().size());
+
+      site.next(Script.answer("Never whole").holdAfter(2), research);
+      var doomed = startTask(server, question);
+      server.request("tasks/cancel", RawClient.task(doomed)).result();
+      assertTrue(site.asked().getLast().wasTerminated());
+      assertEquals("cancelled", server.awaitTask(doomed).get("status").text());
+      id = startTask(server, question);
+      assertEndsWithItsInput(server);
+    }
+    int asked = site.asked().size();
+    research.release();
+    try (var server = server("--tools", "official").connect(RawClient.MODERN)) {
+      var result = server.awaitTask(id).get("result");
+      assertTrue(
+          result.get("structuredContent").get("response").text().startsWith("Deep.[1]"),
+          Json.write(result));
+      assertEndsWithItsInput(server);
+    }
+    assertEquals(asked, site.asked().size());
+  }
+
+  private static String startTask(RawClient server, Object messages) {
+    return server
+        .request("tools/call", RawClient.taskCall("perplexity_research", "messages", messages))
+        .result()
+        .get("taskId")
+        .text();
   }
 }
