@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import lib.client.Client;
 import lib.core.Deadline;
@@ -25,6 +26,7 @@ import lib.core.Ticker;
 import lib.host.Json;
 import lib.host.Threads;
 import lib.mcp.McpTool.Effect;
+import org.jspecify.annotations.Nullable;
 
 /** {@code fetch}. Recent readings are kept, so that their further pages cost nothing. */
 final class FetchTool {
@@ -45,21 +47,23 @@ final class FetchTool {
    */
   private record Fetched(String text, List<Integer> ends, List<String> failures, double costUsd) {}
 
-  /** A reading that may still be on its way. */
-  private static final class Kept {
-    private final CompletableFuture<Fetched> fetched;
-    private final Deadline fresh;
-    private final AtomicBoolean delivered = new AtomicBoolean();
-
-    Kept(CompletableFuture<Fetched> fetched, Deadline fresh) {
-      this.fetched = fetched;
-      this.fresh = fresh;
+  /**
+   * A reading that may still be on its way.
+   *
+   * @param replaced the hash of the text that an earlier caller may still be paging through
+   */
+  private record Kept(
+      CompletableFuture<Fetched> fetched,
+      Deadline fresh,
+      @Nullable Integer replaced,
+      AtomicBoolean delivered) {
+    /** Empty until it has been read. */
+    String text() {
+      return fetched.state() == Future.State.SUCCESS ? fetched.resultNow().text() : "";
     }
 
-    long characters() {
-      return fetched.isDone() && !fetched.isCompletedExceptionally()
-          ? fetched.join().text().length()
-          : 0;
+    boolean differsFromReplaced() {
+      return replaced != null && replaced != text().hashCode();
     }
   }
 
@@ -105,7 +109,7 @@ final class FetchTool {
         new PagePosition(number, fetched.ends().size(), "fetch with the same arguments");
     boolean isFirstDelivery = !reading.delivered.getAndSet(true);
     List<String> notes = new ArrayList<>(fetched.failures());
-    if (isFirstDelivery && number > 1) {
+    if (number > 1 && (isFirstDelivery || reading.differsFromReplaced())) {
       notes.add("The pages were read anew, so this may not join up with an earlier page.");
     }
     String content =
@@ -136,7 +140,9 @@ final class FetchTool {
       reading =
           new Kept(
               CompletableFuture.supplyAsync(() -> read(request), Threads::inBackground),
-              ticker.in(FRESH));
+              ticker.in(FRESH),
+              reading != null && reading.delivered.get() ? reading.text().hashCode() : null,
+              new AtomicBoolean());
     }
     makeRoom();
     kept.put(request, reading);
@@ -148,7 +154,8 @@ final class FetchTool {
     Iterator<Kept> oldestFirst = kept.values().iterator();
     while (oldestFirst.hasNext()
         && (kept.size() >= READINGS_KEPT
-            || kept.values().stream().mapToLong(Kept::characters).sum() > CHARACTERS_KEPT)) {
+            || kept.values().stream().mapToLong(one -> one.text().length()).sum()
+                > CHARACTERS_KEPT)) {
       if (oldestFirst.next().fetched.isDone()) {
         oldestFirst.remove();
       }

@@ -132,4 +132,17 @@ class McpFetchTest extends WithServer {
     ticker.advance(Duration.ofMinutes(61));
     assertHolds(data(server, "fetch", "urls", B).get("content").text(), "New.");
   }
+
+  @Test
+  void aFurtherPageSaysWhenAnotherCallHasReadDifferentTextMeanwhile() throws IOException {
+    api.pages.add(B, null, null, "One word. ".repeat(3000));
+    var server = inProcess();
+    data(server, "fetch", "urls", B);
+    data(server, "fetch", "urls", B);
+    assertEquals(List.of(), data(server, "fetch", "urls", B, "page", 2).get("notes").texts());
+
+    api.pages.add(B, null, null, "Other words. ".repeat(3000));
+    assertEquals(List.of(), data(server, "fetch", "urls", B).get("notes").texts());
+    assertHolds(text(server.call("fetch", "urls", B, "page", 2)), "read anew");
+  }
 }
