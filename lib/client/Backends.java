@@ -137,10 +137,10 @@ public final class Backends {
     }
     throw Failure.setup(
             "No way to reach Perplexity is set up.",
-            "Run \"pplx login\" to use your subscription, or install the Perplexity app on a Mac"
+            "Run \"pplx login\" to use your subscription, or install the Perplexity app on a Mac."
                 + (among.stream().anyMatch(Backend::isPaid)
-                    ? ", or set PERPLEXITY_API_KEY to use the API."
-                    : "."))
+                    ? " For the API, run \"pplx login --api\" or set PERPLEXITY_API_KEY."
+                    : ""))
         .because(Reason.NO_BACKEND);
   }
 }

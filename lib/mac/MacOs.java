@@ -36,7 +36,7 @@ public final class MacOs {
     if (!Host.isMac()) {
       throw Failure.setup(
           what + " needs macOS, and this is " + System.getProperty("os.name") + ".",
-          "To use a subscription here, run `pplx login`; for the API, set PERPLEXITY_API_KEY.");
+          "To use a subscription here, run `pplx login`; for the API, run `pplx login --api`.");
     }
     return new MacOs(host, Path.of("/"));
   }

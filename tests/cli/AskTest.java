@@ -367,7 +367,7 @@ class AskTest extends WithApi {
     pplx.run("api", "models").ok().prints("xhigh", "sonar-pro", "openai/gpt-6-luna");
     pplx.run("version").ok().prints("pplx version " + Host.VERSION);
     pplx.env.remove("PERPLEXITY_API_KEY");
-    pplx.run("q").expect(2).says("pplx login", "PERPLEXITY_API_KEY");
+    pplx.run("q").expect(2).says("\"pplx login\"", "pplx login --api", "PERPLEXITY_API_KEY");
     pplx.run("api", "models").ok().prints("xhigh").says("needs PERPLEXITY_API_KEY");
   }
 }

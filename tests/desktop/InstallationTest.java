@@ -43,7 +43,7 @@ class InstallationTest {
             "--backend desktop hello there",
             "status --backend desktop",
             "models --backend desktop")) {
-      sandbox.run(line.split(" ")).expect(2).says("needs macOS");
+      sandbox.run(line.split(" ")).expect(2).says("needs macOS", "pplx login --api");
     }
     sandbox.run("dump", "--depth", "0").expect(2).says("--depth");
     var backend = new DesktopBackend(sandbox.host());
