@@ -3,7 +3,7 @@
 //JAVA 25+
 //DEPS ../lib/script/package-info.java
 //JAVA_OPTIONS -XX:TieredStopAtLevel=1 -Dstdout.encoding=UTF-8
-//JAVA_OPTIONS --enable-native-access=ALL-UNNAMED -Dsun.net.http.retryPost=false
+//JAVA_OPTIONS --enable-native-access=ALL-UNNAMED
 
 import lib.core.Question;
 import lib.core.Recency;
