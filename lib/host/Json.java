@@ -1,36 +1,24 @@
 package lib.host;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.InputStream;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Base64;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
-import lib.core.Names;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
-import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.ObjectWriteContext;
-import tools.jackson.core.PrettyPrinter;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.core.TokenStreamLocation;
 import tools.jackson.core.json.JsonFactory;
-import tools.jackson.core.util.ByteArrayBuilder;
-import tools.jackson.core.util.DefaultIndenter;
-import tools.jackson.core.util.DefaultPrettyPrinter;
-import tools.jackson.core.util.Separators;
 
 /**
  * A tolerant view of a JSON value: what is absent, null or of another type reads as empty. Built on
@@ -41,7 +29,7 @@ import tools.jackson.core.util.Separators;
 public record Json(@Nullable Object value) {
   public static final Json ABSENT = new Json(null);
 
-  private static final JsonFactory FACTORY =
+  static final JsonFactory FACTORY =
       JsonFactory.builder()
           .streamReadConstraints(
               StreamReadConstraints.builder()
@@ -69,22 +57,7 @@ public record Json(@Nullable Object value) {
    * @param prefix plain ASCII that needs no escape
    */
   @SuppressWarnings("ArrayRecordComponent") // Up to 50 MiB, so it is never copied or compared.
-  public record Encoded(String prefix, byte[] content) {
-    private static final int PIECE = 3 << 12;
-
-    private void emit(JsonGenerator out) {
-      if (out.getPrettyPrinter() != null && content.length > 1 << 20) {
-        out.writeString(prefix + "(" + content.length + " bytes in Base64)");
-        return;
-      }
-      out.writeRawValue("\"" + prefix);
-      for (int at = 0; at < content.length; at += PIECE) {
-        byte[] piece = Arrays.copyOfRange(content, at, Math.min(content.length, at + PIECE));
-        out.writeRaw(Base64.getEncoder().encodeToString(piece));
-      }
-      out.writeRaw('"');
-    }
-  }
+  public record Encoded(String prefix, byte[] content) {}
 
   public static Json parse(String text) {
     return parse(() -> FACTORY.createParser(ObjectReadContext.empty(), text));
@@ -278,88 +251,16 @@ public record Json(@Nullable Object value) {
 
   /** Writes maps, collections, scalars and views; an enum is written by its lower-case name. */
   public static byte[] bytes(@Nullable Object value) {
-    return serialize(value, ObjectWriteContext.empty());
+    return JsonOutput.serialize(value, ObjectWriteContext.empty());
   }
 
   /** One line, safe for a terminal. */
   public static String write(@Nullable Object value) {
-    return escapeControls(bytes(value));
+    return JsonOutput.escapeControls(bytes(value));
   }
 
   /** Indented by two spaces, safe for a terminal. */
   public static String pretty(@Nullable Object value) {
-    Separators separators =
-        Separators.createDefaultInstance()
-            .withObjectNameValueSpacing(Separators.Spacing.AFTER)
-            .withObjectEmptySeparator("")
-            .withArrayEmptySeparator("");
-    DefaultIndenter indenter = new DefaultIndenter("  ", "\n");
-    PrettyPrinter printer =
-        new DefaultPrettyPrinter(separators)
-            .withObjectIndenter(indenter)
-            .withArrayIndenter(indenter);
-    return escapeControls(
-        serialize(
-            value,
-            new ObjectWriteContext.Base() {
-              @Override
-              public PrettyPrinter getPrettyPrinter() {
-                return printer;
-              }
-            }));
-  }
-
-  /** JSON lets DEL and the C1 controls through, and some terminals obey them. */
-  private static String escapeControls(byte[] json) {
-    String text = new String(json, UTF_8);
-    for (char c = 0x7f; c <= 0x9f; c++) {
-      if (text.indexOf(c) >= 0) {
-        text = text.replace(String.valueOf(c), "\\u00" + Integer.toHexString(c));
-      }
-    }
-    return text;
-  }
-
-  private static byte[] serialize(@Nullable Object value, ObjectWriteContext context) {
-    // It grows by pieces, where a ByteArrayOutputStream would need three times the size.
-    ByteArrayBuilder bytes = new ByteArrayBuilder();
-    try (JsonGenerator generator = FACTORY.createGenerator(context, bytes)) {
-      emit(generator, value);
-    }
-    return bytes.toByteArray();
-  }
-
-  private static void emit(JsonGenerator out, @Nullable Object value) {
-    // An if-chain, since a pattern switch is linked at run time and that slows every start.
-    if (value == null) {
-      out.writeNull();
-    } else if (value instanceof Json json) {
-      emit(out, json.value);
-    } else if (value instanceof Map<?, ?> fields) {
-      out.writeStartObject();
-      for (Map.Entry<?, ?> field : fields.entrySet()) {
-        out.writeName(String.valueOf(field.getKey()));
-        emit(out, field.getValue());
-      }
-      out.writeEndObject();
-    } else if (value instanceof Collection<?> items) {
-      out.writeStartArray();
-      for (Object item : items) {
-        emit(out, item);
-      }
-      out.writeEndArray();
-    } else if (value instanceof Boolean truth) {
-      out.writeBoolean(truth);
-    } else if (value instanceof Double number) {
-      out.writeNumber(BigDecimal.valueOf(number).stripTrailingZeros());
-    } else if (value instanceof Number number) {
-      out.writeNumber(number.toString());
-    } else if (value instanceof String text) {
-      out.writeString(text);
-    } else if (value instanceof Encoded encoded) {
-      encoded.emit(out);
-    } else {
-      out.writeString(value instanceof Enum<?> constant ? Names.of(constant) : value.toString());
-    }
+    return JsonOutput.pretty(value);
   }
 }

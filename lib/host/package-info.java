@@ -12,6 +12,7 @@
 //SOURCES Host.java
 //SOURCES Invocation.java
 //SOURCES Json.java
+//SOURCES JsonOutput.java
 //SOURCES JsonSchema.java
 //SOURCES Shutdown.java
 //SOURCES Subprocess.java
