@@ -38,12 +38,12 @@ class LayoutTest {
           Map.entry("columns", ""),
           Map.entry("client", "api store"),
           Map.entry("batch", "client store columns render"),
-          Map.entry("agent", "client store"),
+          Map.entry("agent", "client"),
           Map.entry("backends", "store web desktop"),
           Map.entry("script", "client api backends"),
           Map.entry("chat", "client store agent render verify"),
-          Map.entry("verify", "client store render"),
-          Map.entry("mcp", "client store render"));
+          Map.entry("verify", "client render"),
+          Map.entry("mcp", "client store"));
 
   private static List<Path> sources() throws IOException {
     try (var files = Files.walk(ROOT.resolve("lib"))) {
