@@ -17,7 +17,11 @@ class HelpTest extends WithApi {
   @Test
   void overviewFitsAScreenAndHelpAllHasTheRest() {
     pplx.write("state/plugins/brief.java", "");
-    var overview = pplx.run("--help").ok().prints("which is paid", "Your plugins: brief").out();
+    var overview =
+        pplx.run("--help")
+            .ok()
+            .prints("which is paid", "--api store an API key", "Your plugins: brief")
+            .out();
     assertTrue(
         overview.lines().count() <= 50 && overview.lines().allMatch(line -> line.length() <= 100),
         overview);

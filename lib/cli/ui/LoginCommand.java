@@ -16,7 +16,7 @@ import picocli.CommandLine.Option;
 /** {@code login}. */
 @Command(
     description = {
-      "Sign in to your Perplexity subscription, in a browser window.",
+      "Sign in to your subscription in a browser, or with --api store an API key.",
       "The login is kept in a browser profile of pplx's own, under PPLX_HOME."
     },
     footer = {"  pplx login", "  pplx login --api"})

@@ -10,7 +10,7 @@ import picocli.CommandLine.Option;
 /** {@code logout}. */
 @Command(
     description = "Remove pplx's browser profile, and with it the login.",
-    footer = "  pplx logout --api")
+    footer = {"  pplx logout", "  pplx logout --api"})
 public final class LogoutCommand extends Action {
   @Option(names = "--api", description = "Remove the stored API key instead.")
   boolean api;
