@@ -33,7 +33,7 @@ final class AnswerEnd {
     restart();
   }
 
-  /** Counts stillness from now. */
+  /** Starts to measure anew how long the window has kept still. */
   void restart() {
     changedAt = ticker.nanos();
   }

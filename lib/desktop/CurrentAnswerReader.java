@@ -232,15 +232,18 @@ final class CurrentAnswerReader {
       }
       return Optional.empty();
     }
-    boolean lastTry = !end.trustsControl();
-    if (!window.read(this::observe).map(ShownTurn::state).equals(Optional.of(shown.state()))) {
+    boolean waitedLong = !end.trustsControl();
+    // The text may have grown during the copy, or the busy control may have come back.
+    BusyControl.Sign signBefore = lastSign;
+    Optional<List<Object>> stateAfter = window.read(this::observe).map(ShownTurn::state);
+    if (lastSign != signBefore || !stateAfter.equals(Optional.of(shown.state()))) {
       return Optional.empty();
     }
     String text = shown.text();
     // A code block's button copies only the code, and a lingering one copies another thread.
     boolean whole =
         !copied.sources().isEmpty()
-            || (lastTry
+            || (waitedLong
                 ? TextOverlap.share(text, copied.text()) >= 0.6
                 : isPlainlyWhole(copied, shown));
     if (whole && TextOverlap.same(copied.text(), text)) {
@@ -254,11 +257,11 @@ final class CurrentAnswerReader {
     }
     // A button that was there before the question says nothing of whether its answer has ended.
     onlyOldButtons =
-        lastTry
+        waitedLong
             && isAnother(first, shown)
             && window.read(screen -> buttons(screen) <= buttonsBefore);
     end.doubt();
-    if (!lastTry || onlyOldButtons) {
+    if (!waitedLong || onlyOldButtons) {
       return Optional.empty();
     }
     return Optional.of(

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 import lib.core.Conversation;
 import lib.core.Events;
 import lib.core.Handle;
@@ -16,6 +17,8 @@ import lib.core.Mode;
 import lib.core.Question;
 import lib.core.StopSignal;
 import lib.core.Ticker;
+import lib.desktop.AppTimeouts;
+import lib.desktop.DesktopBackend;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -38,21 +41,7 @@ class AnswerEndTest {
   private Sandbox sandbox;
   private StandInApp app;
   private Handle handle;
-
-  /** Unlike the shared driven clock it leaves real time out, so the load cannot change a result. */
-  private static final class PausedTime implements Ticker {
-    private volatile long nanos;
-
-    @Override
-    public long nanos() {
-      return nanos;
-    }
-
-    @Override
-    public synchronized void pause(Duration duration, StopSignal stop) {
-      nanos += duration.toNanos();
-    }
-  }
+  private AppTimeouts timeouts = AppTimeouts.USUAL;
 
   @BeforeEach
   void start(@TempDir Path folder) {
@@ -70,6 +59,8 @@ class AnswerEndTest {
   private void play(String which, String busyLabel) throws IOException {
     app = which.equals("legacy") ? StandInApp.legacy(sandbox) : StandInApp.current(sandbox);
     app.clipboard.set(AppContract.USERS_CLIPBOARD);
+    // Each look costs a native call for every element, and these tests take thousands of looks.
+    app.elements = 0;
     app.busyLabel = busyLabel;
     app.wordDelay = Duration.ofMillis(100);
     app.faults.add(Fault.COPY_BEFORE_LAST_WORD);
@@ -90,7 +81,8 @@ class AnswerEndTest {
             previews.add(textSoFar);
           }
         };
-    var answer = app.backend().ask(question.build(), events, new StopSignal());
+    var answer =
+        new DesktopBackend(app.os(), timeouts).ask(question.build(), events, new StopSignal());
     assertEquals(text, answer.text(), () -> "with pauses " + app.pauses + ", lag " + app.treeLag);
     assertEquals(List.of(), answer.notes());
     return Duration.ofNanos(sandbox.ticker.nanos() - app.turns.getLast().lastWordAt());
@@ -101,10 +93,19 @@ class AnswerEndTest {
   }
 
   @Test
-  void pauseOfFiveRealSecondsAfterASentenceCutsNothing() throws IOException {
+  void pauseOnTheRealClockCutsNothing() throws IOException {
     sandbox.ticker = Ticker.SYSTEM;
+    // The answer and the waits for its end run five times as fast. The limits stay as they are.
+    timeouts =
+        new AppTimeouts(
+            timeouts.step(),
+            timeouts.launch(),
+            timeouts.settle().dividedBy(5),
+            timeouts.still().dividedBy(5),
+            timeouts.silence());
     play("current", "");
-    app.pauses.put(4, PAUSE);
+    app.wordDelay = app.wordDelay.dividedBy(5);
+    app.pauses.put(4, PAUSE.dividedBy(5));
     comesWhole();
   }
 
@@ -174,6 +175,23 @@ class AnswerEndTest {
     app.wordDelay = Duration.ofMillis(200);
     app.faults.add(Fault.BUSY_CONTROL_FLICKERS);
     app.pauses.put(9, PAUSE);
+    comesWhole();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"current,stop.fill", "current,square", "legacy,checkbox"})
+  void controlThatComesBackDuringTheSecondCopyIsHeeded(String which, String busyLabel)
+      throws IOException {
+    play(which, busyLabel);
+    app.pauses.put(4, PAUSE);
+    app.faults.add(Fault.BUSY_CONTROL_GOES_IN_PAUSES);
+    var copies = new AtomicInteger();
+    app.afterCopy =
+        () -> {
+          if (copies.incrementAndGet() == 2) {
+            app.faults.remove(Fault.BUSY_CONTROL_GOES_IN_PAUSES);
+          }
+        };
     comesWhole();
   }
 

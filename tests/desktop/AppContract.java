@@ -43,14 +43,17 @@ import tests.support.Sandbox;
 
 /** What holds for both apps. Every test ends by checking the clipboard, and that nothing leaked. */
 abstract class AppContract<A extends StandInApp> extends BackendContract {
-  /** The stand-in shows each change at once, so short limits only shorten the failures. */
+  /**
+   * The stand-in shows each change at once, so short limits only shorten the failures. The limit on
+   * silence is long, because the clock races ahead while a test holds an answer back.
+   */
   static final AppTimeouts QUICK =
       new AppTimeouts(
           Duration.ofMillis(100),
           Duration.ofMillis(400),
           Duration.ZERO,
           Duration.ofMillis(50),
-          Duration.ofSeconds(60));
+          Duration.ofHours(1));
 
   static final List<Map<String, String>> USERS_CLIPBOARD =
       List.of(
@@ -72,6 +75,7 @@ abstract class AppContract<A extends StandInApp> extends BackendContract {
   @BeforeEach
   void start(@TempDir Path folder) throws IOException {
     sandbox = new Sandbox(folder);
+    sandbox.ticker = new PausedTime();
     app = newApp(sandbox);
     app.clipboard.set(USERS_CLIPBOARD);
     backend = another();

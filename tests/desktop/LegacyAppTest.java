@@ -29,7 +29,10 @@ class LegacyAppTest extends AppContract<LegacyApp> {
 
   @Override
   LegacyApp newApp(Sandbox sandbox) throws IOException {
-    return StandInApp.legacy(sandbox);
+    var legacy = StandInApp.legacy(sandbox);
+    // Each look costs a native call for every element.
+    legacy.elements = 30;
+    return legacy;
   }
 
   @Test

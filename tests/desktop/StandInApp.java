@@ -45,6 +45,8 @@ public abstract class StandInApp extends StandInMac {
     COPY_LAGS_WITH_THE_TREE,
     /** The busy control is missing at the second word, and during pauses. */
     BUSY_CONTROL_FLICKERS,
+    /** The busy control is missing during pauses only. */
+    BUSY_CONTROL_GOES_IN_PAUSES,
     /** The busy control goes after two words, while the answer is still being written. */
     BUSY_CONTROL_GOES_EARLY,
     /** A thread has a button by the composer that the home page lacks. */
@@ -132,6 +134,7 @@ public abstract class StandInApp extends StandInMac {
           && !stopped
           && !(has(Fault.BUSY_CONTROL_FLICKERS)
               && (wordsWritten() == 2 || gaps.containsKey(wordsWritten())))
+          && !(has(Fault.BUSY_CONTROL_GOES_IN_PAUSES) && gaps.containsKey(wordsWritten()))
           && !(has(Fault.BUSY_CONTROL_GOES_EARLY) && wordsWritten() > 2);
     }
 
