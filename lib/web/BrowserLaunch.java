@@ -65,18 +65,24 @@ final class BrowserLaunch implements AutoCloseable {
   private BrowserLink joinOrStart(ProfileLock lock, LockFile locks, Workspace workspace) {
     String release = Host.VERSION + " on Playwright " + PlaywrightDriver.version();
     List<String> options = Chrome.options(host, visible);
+    boolean joinHasFailed = false;
     while (true) {
       caller.check();
       Optional<Invitation> invitation =
           Invitation.read(profile).filter(open -> open.suits(release, options));
       if (invitation.isPresent() && Workspace.isInUse(locks, invitation.get().holder())) {
-        // A place in line would ask the holder to close.
-        lock.leaveLine();
+        // A place in line asks an idle holder to close, which is right only if we cannot join it.
+        if (!joinHasFailed) {
+          lock.leaveLine();
+        }
         BrowserContext shared = join(invitation.get().endpoint(), workspace);
         if (shared != null) {
+          lock.leaveLine();
           return new GuestBrowser(shared, invitation.get(), locks, workspace.id);
         }
-      } else if (lock.tryTake()) {
+        joinHasFailed = true;
+      }
+      if (lock.tryTake()) {
         // A missing browser is reported before a driver is fetched for it.
         Path program = Chrome.find(host);
         BrowserContext own = start(driver(workspace), program);
@@ -88,7 +94,7 @@ final class BrowserLaunch implements AutoCloseable {
     }
   }
 
-  /** Null if the holder has ended, is about to, or does not answer. */
+  /** Null if the holder has ended or does not answer, or if its socket is out of our reach. */
   private @Nullable BrowserContext join(String endpoint, Workspace workspace) {
     try {
       if (Host.isWindows()) {

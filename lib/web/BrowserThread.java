@@ -34,13 +34,14 @@ final class BrowserThread {
   private static final Duration TICK = Duration.ofMillis(50);
 
   /**
-   * A caller's steps come in quick series, and inside Playwright we would notice each 10 ms late.
+   * How long to wait for another step before entering Playwright's event loop. A caller's steps
+   * come in quick series, and that loop would notice each of them 10 ms late.
    */
   private static final Duration NEXT_STEP = Duration.ofMillis(2);
 
   private static final Duration STUCK = Duration.ofSeconds(45);
 
-  /** Keeps what starting has to tell, for each caller who waits for it. */
+  /** The latest progress and note of the start, which every waiting caller is told. */
   private static final class StartUp implements Events {
     volatile String activity = "";
     volatile String note = "";
@@ -258,7 +259,7 @@ final class BrowserThread {
     context.setDefaultTimeout((double) timeouts.page().toMillis());
     // With no listener, Playwright would dismiss the dialogs of tabs that are not ours.
     context.onDialog(dialog -> tabs.forEach(tab -> tab.answer(dialog)));
-    // The news may come during any step, and is not told again.
+    // Playwright reports the closing only once, and may do so in the middle of any step.
     context.onClose(_ -> finish(browserFailed("it was closed")));
     opened = started;
     try {

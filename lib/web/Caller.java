@@ -18,12 +18,12 @@ final class Caller {
   private final Duration limit;
   private final @Nullable Deadline deadline;
 
-  /** One who waits until they are stopped. */
+  /** A caller who waits until the stop is requested. */
   Caller(Ticker ticker, Events events, StopSignal stop) {
     this(ticker, events, stop, Duration.ZERO);
   }
 
-  /** One whom nobody can stop, and who gives up after a time. */
+  /** A caller with no stop signal, who gives up at the limit. */
   Caller(Ticker ticker, Events events, Duration limit) {
     this(ticker, events, new StopSignal(), limit);
   }
@@ -36,7 +36,7 @@ final class Caller {
     deadline = limit.isZero() ? null : ticker.in(limit);
   }
 
-  /** For work that must still be done after this one was stopped. */
+  /** A caller for work that must still be done after this one was stopped, such as a cancel. */
   Caller afterwards(Duration newLimit) {
     return new Caller(ticker, Events.NONE, newLimit);
   }

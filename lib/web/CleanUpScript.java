@@ -9,7 +9,7 @@ import lib.host.Json;
 /**
  * What Playwright's driver does as it exits. It removes its workspace, and where asked, what the
  * browser remembers. The driver ends after the browser, and also when pplx has been killed, so it
- * is the one that can always clean up.
+ * is the one that can always clean up. The script also keeps the driver running through Ctrl-Z.
  */
 final class CleanUpScript {
   /** The login, and what a person may have set up in the sign-in window. All else is forgotten. */
@@ -21,6 +21,8 @@ final class CleanUpScript {
       (plan => {
         const fs = require('fs'), path = require('path');
         const remove = tree => fs.rmSync(tree, {recursive: true, force: true, maxRetries: 3});
+        // Guests work through this driver, so it must not be suspended along with its pplx.
+        process.on('SIGTSTP', () => {});
         process.on('exit', code => {
           try {
             // If another process has taken over the profile, it forgets when its browser closes.

@@ -17,19 +17,19 @@ import java.util.regex.Pattern;
 import lib.host.Json;
 import org.jspecify.annotations.Nullable;
 
-/** Tabs of our own in the browser that another pplx holds. The holder closes them after us. */
+/** Tabs of our own in the browser that another pplx holds. The holder closes them when we end. */
 final class GuestBrowser implements BrowserLink {
-  /** A guest's tab is born with its owner in its address, so no kill can leave one unmarked. */
-  private static final String BIRTH = "about:blank#pplx-";
+  /** A guest's tab opens at an address that names its owner, so no kill can leave one unmarked. */
+  private static final String FIRST_ADDRESS = "about:blank#pplx-";
 
-  private static final Pattern OWNER = Pattern.compile(BIRTH + "(\\d{1,10})-\\d+");
+  private static final Pattern OWNER = Pattern.compile(FIRST_ADDRESS + "(\\d{1,10})-\\d+");
 
   private final BrowserContext context;
   private final Invitation invitation;
   private final LockFile locks;
   private final long id;
   private LockFile.@Nullable Held busyMark;
-  private int born;
+  private int tabsOpened;
 
   GuestBrowser(BrowserContext context, Invitation invitation, LockFile locks, long id) {
     this.context = context;
@@ -53,7 +53,7 @@ final class GuestBrowser implements BrowserLink {
 
   @Override
   public Page newPage() {
-    String address = BIRTH + id + "-" + ++born;
+    String address = FIRST_ADDRESS + id + "-" + ++tabsOpened;
     CDPSession browser = browser().newBrowserCDPSession();
     Page page =
         context.waitForPage(

@@ -18,7 +18,7 @@ import lib.core.Ticker;
 
 /** The browser that this process has started on the profile, and that others join as guests. */
 final class HeldBrowser implements BrowserLink {
-  /** The longest that closing waits for a guest's question to be named by the site. */
+  /** The longest that closing waits for the site to give a guest's question its id. */
   static final Duration HAND_OVER = Duration.ofSeconds(5);
 
   private final BrowserContext context;
@@ -93,8 +93,8 @@ final class HeldBrowser implements BrowserLink {
   }
 
   /**
-   * A guest can collect a run that the site has named, and can start again with a question that has
-   * not left. So the guests are sent away at a moment when no question is in between.
+   * Disconnects the guests, at a moment when each of their questions is either unsent or has its id
+   * from the site. A guest can send the one kind again and collect the other.
    */
   @Override
   public void close() {

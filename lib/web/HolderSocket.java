@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * <p>This leans on Playwright's internals. Holder and guest always have the same version of it.
  */
 final class HolderSocket implements Transport, AutoCloseable {
-  /** In Playwright's own words. It would print any others that interrupt a binding to stderr. */
+  /** Playwright's own wording. If a binding fails with any other, Playwright prints to stderr. */
   private static final String GONE = "Target page, context or browser has been closed";
 
   private static final String CLOSED = "";

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks through the web app in the user's own browser, on their subscription. */
 public final class WebBackend implements Backend {
-  /** For what has no stop of its own. An MCP client gives up soon after. */
+  /** The limit for calls that take no stop signal. An MCP client gives up soon after it. */
   private static final Duration LOOK_UP = Duration.ofSeconds(40);
 
   private final Host host;
@@ -137,7 +137,10 @@ public final class WebBackend implements Backend {
         events, stop, Failure.Fate.RUNNING, flow -> flow.collect(RunLocator.of(handle)));
   }
 
-  /** At a wall, offers the window and then tries once more, if that cannot ask twice. */
+  /**
+   * If the site wants a login or a bot check, offers the sign-in window and tries once more. That
+   * is done only after a failure whose fate shows that it cannot ask the question twice.
+   */
   private Answer withPerson(
       Events events,
       StopSignal stop,

@@ -5,8 +5,8 @@ import static lib.web.LockFile.Region.WORKSPACES;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.stream.Stream;
 import lib.host.Disk;
 import lib.host.Host;
@@ -17,8 +17,11 @@ import lib.host.Host;
  * folder, or else the holder or the next process does.
  */
 final class Workspace implements AutoCloseable {
-  /** A socket's path has room for 103 bytes, of which Playwright takes 28. */
-  private static final int LONGEST_SOCKET_FOLDER = 75;
+  /** On macOS, Java connects to a socket path of at most 102 bytes. Playwright adds 28 to ours. */
+  private static final int LONGEST_SOCKET_FOLDER = 74;
+
+  /** The name of a link to the socket's folder, where that had to be made somewhere else. */
+  private static final String SOCKETS_LINK = "sockets";
 
   final long id;
   final Path folder;
@@ -26,7 +29,6 @@ final class Workspace implements AutoCloseable {
   private final Profile profile;
   private final LockFile locks;
   private final LockFile.Held inUse;
-  private Path sockets;
 
   Workspace(Profile profile, LockFile locks) {
     this.profile = profile;
@@ -40,7 +42,6 @@ final class Workspace implements AutoCloseable {
     id = chosen;
     inUse = lock;
     folder = profile.workspaces().resolve(Long.toString(id));
-    sockets = folder;
     try {
       Disk.makeFolder(folder);
     } catch (IOException e) {
@@ -50,16 +51,18 @@ final class Workspace implements AutoCloseable {
     sweep(profile, locks);
   }
 
-  /** The folder itself, or where its path is too long, a new private temporary one. */
+  /** Where the socket goes: in this folder, or if its path is too long, in a new private one. */
   Path sockets() {
     if (folder.toString().getBytes(UTF_8).length > LONGEST_SOCKET_FOLDER && !Host.isWindows()) {
       try {
-        sockets = Files.createTempDirectory("pplx");
+        Path elsewhere = Files.createTempDirectory("pplx");
+        Files.createSymbolicLink(folder.resolve(SOCKETS_LINK), elsewhere);
+        return elsewhere;
       } catch (IOException _) {
         // Then there is no socket, and other processes wait their turn.
       }
     }
-    return sockets;
+    return folder;
   }
 
   static boolean isInUse(LockFile locks, long id) {
@@ -72,12 +75,25 @@ final class Workspace implements AutoCloseable {
       for (Path folder : folders.toList()) {
         String name = String.valueOf(folder.getFileName());
         if (name.matches("\\d{1,10}") && !isInUse(locks, Long.parseLong(name))) {
-          discard(folder);
+          remove(folder);
         }
       }
     } catch (IOException _) {
       // Nothing has been left where there is no such folder.
     }
+  }
+
+  private static void remove(Path workspace) {
+    try {
+      Path sockets = Files.readSymbolicLink(workspace.resolve(SOCKETS_LINK));
+      // Once that folder has gone, any user can make another of the same name.
+      if (Files.getOwner(sockets, LinkOption.NOFOLLOW_LINKS).equals(Files.getOwner(workspace))) {
+        discard(sockets);
+      }
+    } catch (IOException _) {
+      // The socket was in the workspace itself, or its folder has gone already.
+    }
+    discard(workspace);
   }
 
   /** Deletes what it can. A question may be out, and its answer matters more than a left file. */
@@ -91,7 +107,7 @@ final class Workspace implements AutoCloseable {
 
   @Override
   public void close() {
-    List.of(sockets, folder).forEach(Workspace::discard);
+    remove(folder);
     inUse.close();
     sweep(profile, locks);
   }

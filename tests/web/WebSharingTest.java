@@ -1,6 +1,8 @@
 package tests.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -8,6 +10,7 @@ import static tests.web.Rig.inBackground;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -58,6 +61,9 @@ class WebSharingTest {
     }
   }
 
+  /** Playwright's driver, unpacked and compiled once for all the homes of this class. */
+  @TempDir static Path driver;
+
   @TempDir Path folder;
   private final Map<String, Script> scripts = new ConcurrentHashMap<>();
   private Rig rig;
@@ -66,12 +72,21 @@ class WebSharingTest {
   private Stage stage = Stage.STREAMING;
 
   @BeforeEach
-  void start() {
-    rig = new Rig(folder);
+  void start() throws IOException {
+    use(folder);
+  }
+
+  private void use(Path root) throws IOException {
+    rig = new Rig(root);
+    // Chrome's cache makes a tab wait 20 s for another's request for the same page, which the site
+    // holds back here. With a file in place of its folder, there is no cache.
+    var noCache = " --disk-cache-dir=" + Files.createTempFile(folder, "cache", "");
+    rig.environment.merge("PPLX_BROWSER_ARGS", noCache, String::concat);
     site = rig.site;
-    pplx = new Sandbox(folder);
+    pplx = new Sandbox(root);
     pplx.env.putAll(rig.environment);
     site.signIn(rig.home);
+    Files.createSymbolicLink(rig.home.resolve("web/driver"), driver);
     site.answerWith(this::script);
   }
 
@@ -79,6 +94,7 @@ class WebSharingTest {
   void stop() throws IOException {
     if (rig != null) {
       rig.close();
+      Files.delete(rig.home.resolve("web/driver"));
       Await.until("no workspace is left", () -> workspaceFiles().isEmpty());
     }
   }
@@ -104,6 +120,10 @@ class WebSharingTest {
   private void stopAt(Stage where) {
     stage = where;
     site.hold(where.held);
+  }
+
+  private static CompletableFuture<Answer> ask(WebBackend web, String text, Watcher watcher) {
+    return inBackground(() -> web.ask(Question.of(text), watcher, new StopSignal()));
   }
 
   /** Starts a question, and returns when the site holds it at the stage. */
@@ -144,6 +164,7 @@ class WebSharingTest {
   }
 
   private void assertAnsweredOnce(String question, CompletableFuture<Answer> answer) {
+    Await.until(question + " is answered", answer::isDone);
     assertEquals("On " + question + ".[1]", answer.join().text());
     assertEquals(1, timesAsked(question));
   }
@@ -212,8 +233,7 @@ class WebSharingTest {
   @Test
   void browserThatIsKilledAsItStartsIsStartedAgain() {
     finishAll("q");
-    var answer =
-        inBackground(() -> rig.backend().ask(Question.of("q"), Events.NONE, new StopSignal()));
+    var answer = ask(rig.backend(), "q", new Watcher());
     Await.until("it starts", () -> !Rig.browsersOf(rig.home).isEmpty());
     Rig.browsersOf(rig.home).forEach(ProcessHandle::destroyForcibly);
     assertAnsweredOnce("q", answer);
@@ -250,11 +270,15 @@ class WebSharingTest {
     return socket;
   }
 
+  private void useALongHome() throws IOException {
+    rig.close();
+    Files.delete(rig.home.resolve("web/driver"));
+    use(Files.createDirectory(folder.resolve("a long name ".repeat(9) + "x")));
+  }
+
   @Test
   void homeThatIsTooLongForASocketIsSharedToo() throws IOException {
-    rig.close();
-    rig = new Rig(Files.createDirectory(folder.resolve("a long name ".repeat(9) + "x")));
-    site = rig.site.answerWith(this::script);
+    useALongHome();
     var first = ask(rig.backend(), "the holder's");
     var second = ask(rig.backend(), "the guest's");
     var socket = privateSocket(rig.home);
@@ -263,6 +287,59 @@ class WebSharingTest {
     assertAnsweredOnce("the guest's", second);
     rig.close();
     assertFalse(Files.exists(socket.getParent().getParent()));
+  }
+
+  @Test
+  void socketFolderOfALongHomeIsRemovedAfterItsDriverWasKilledToo() throws Exception {
+    useALongHome();
+    Path socket;
+    try (var holder = start("the holder's")) {
+      socket = privateSocket(rig.home);
+      // As when a client kills the whole process group. A stopped JVM cannot tidy up meanwhile.
+      holder.signal("STOP").process.children().forEach(ProcessHandle::destroyForcibly);
+      holder.signal("KILL").finish();
+    }
+    finishAll("the holder's");
+    assertNothingIsLost("the holder's", rig.backend());
+    assertFalse(Files.exists(socket.getParent().getParent()));
+  }
+
+  @Test
+  void processThatCannotReachTheSocketGetsTheBrowserWhenItIsIdle() throws IOException {
+    rig.backend().quota();
+    Files.delete(privateSocket(rig.home));
+    finishAll("q");
+    assertAnsweredOnce("q", ask(rig.backend(), "q", new Watcher()));
+  }
+
+  @Test
+  void holderThatIsSuspendedStillServesGuests() throws Exception {
+    try (var holder = start("the holder's")) {
+      // Ctrl-Z sends this signal to the driver too.
+      var driver = holder.process.children().findFirst().orElseThrow();
+      holder.signal("STOP");
+      new Child(new ProcessBuilder("sh", "-c", "kill -TSTP " + driver.pid())).finish().ok();
+      try {
+        finishAll("q");
+        assertAnsweredOnce("q", ask(rig.backend(), "q", new Watcher()));
+      } finally {
+        new Child(new ProcessBuilder("sh", "-c", "kill -CONT " + driver.pid())).finish().ok();
+        holder.signal("CONT");
+      }
+      finishAll("the holder's");
+      holder.finish().ok().prints("On the holder's.[1]");
+    }
+  }
+
+  @Test
+  void processThatIsSuspendedInLineHoldsUpNobody() throws IOException {
+    try (var locks = FileChannel.open(rig.home.resolve("web/profile.lock"), CREATE, WRITE)) {
+      // The place of a question that arrived before any other, and that never moves on.
+      locks.lock(4L << 40, 1, false);
+      finishAll("q");
+      assertAnsweredOnce("q", ask(rig.backend(), "q", new Watcher()));
+      rig.close();
+    }
   }
 
   @Test
@@ -294,10 +371,8 @@ class WebSharingTest {
     answers.add(ask(backends.get(1), "q 1"));
     try (var third = start("the third")) {
       for (int i = 2; i < 6; i++) {
-        var web = backends.get(i % 2);
-        var question = Question.of("q " + i);
         var watcher = new Watcher();
-        answers.add(inBackground(() -> web.ask(question, watcher, new StopSignal())));
+        answers.add(ask(backends.get(i % 2), "q " + i, watcher));
         watcher.awaitActivity("free tab");
       }
       assertEquals(3, site.asked().size());
@@ -318,7 +393,7 @@ class WebSharingTest {
     var invitation = rig.home.resolve("web/browser.json");
     Files.writeString(invitation, Files.readString(invitation).replace(Host.VERSION, "0.1"));
     var watcher = new Watcher();
-    var second = inBackground(() -> rig.backend().ask(Question.of("q"), watcher, new StopSignal()));
+    var second = ask(rig.backend(), "q", watcher);
     watcher.awaitNote("Waiting for another pplx");
     assertEquals(0, timesAsked("q"));
     finishAll("the holder's", "q");
