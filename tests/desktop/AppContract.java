@@ -246,11 +246,13 @@ abstract class AppContract<A extends StandInApp> extends BackendContract {
             app.os(),
             new AppTimeouts(
                 QUICK.step(), QUICK.launch(), Duration.ZERO, Duration.ZERO, QUICK.silence()));
+    // The list of threads is kept short, since each look would read all of it.
+    app.elements = 0;
     for (int i = 0; i < 200; i++) {
       assertEquals("The answer to “q” is number " + i + ".[1]", ask("q").text());
       assertEquals(0, app.liveObjects());
+      assertEquals(1, app.threads.removeLast().size(), "each question has a thread of its own");
     }
-    assertEquals(200, app.threads.size());
   }
 
   @Test

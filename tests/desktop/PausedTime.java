@@ -24,7 +24,5 @@ final class PausedTime implements Ticker {
   public void pause(Duration duration, StopSignal stop) {
     stop.check();
     nanos.addAndGet(Math.max(duration.toNanos(), SHORTEST_PAUSE));
-    // A test may be waiting to change the app, on a thread that needs this core.
-    Thread.yield();
   }
 }
