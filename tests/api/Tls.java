@@ -4,13 +4,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
+import java.security.cert.CertificateFactory;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
-import javax.net.ssl.X509TrustManager;
 import tests.support.Child;
 
 /** A certificate for localhost that nothing trusts until SSL_CERT_FILE names {@code pem}. */
@@ -35,15 +34,21 @@ public record Tls(SSLContext context, Path pem) {
         Files.writeString(folder.resolve("localhost.pem"), pem(store.getCertificate("a"))));
   }
 
-  /** A file of this certificate and all those that the JDK trusts by itself. */
-  public Path pemWithUsualRoots() throws Exception {
-    var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-    trust.init((KeyStore) null);
-    var all = new StringBuilder(Files.readString(pem));
-    for (var root : ((X509TrustManager) trust.getTrustManagers()[0]).getAcceptedIssuers()) {
-      all.append(pem(root));
+  /** A trust store like the JDK's own, with this certificate beside all the usual roots. */
+  public Path storeWithUsualRoots() throws Exception {
+    var store =
+        KeyStore.getInstance(
+            Path.of(System.getProperty("java.home"), "lib/security/cacerts").toFile(),
+            (char[]) null);
+    try (var in = Files.newInputStream(pem)) {
+      store.setCertificateEntry(
+          "stand-in", CertificateFactory.getInstance("X.509").generateCertificate(in));
     }
-    return Files.writeString(pem.resolveSibling("roots.pem"), all);
+    var file = pem.resolveSibling("roots");
+    try (var out = Files.newOutputStream(file)) {
+      store.store(out, store.getType().equalsIgnoreCase("JKS") ? "changeit".toCharArray() : null);
+    }
+    return file;
   }
 
   private static String pem(Certificate certificate) throws Exception {

@@ -52,7 +52,7 @@ final class AgainstPeer implements AutoCloseable {
     table = bench.table;
     peer = install(bench).resolve("index.js");
     tls = Tls.create(Files.createTempDirectory(bench.scratch, "tls"));
-    allRoots = tls.pemWithUsualRoots();
+    allRoots = tls.storeWithUsualRoots();
     api = new StandInApi(tls.context().getServerSocketFactory(), 0);
     var usual = Bench.answer(1200, 10);
     api.otherwise = _ -> usual;
@@ -194,7 +194,8 @@ final class AgainstPeer implements AutoCloseable {
   private Sandbox home(int port) throws IOException {
     var home = bench.sandbox(api);
     home.env.put("PERPLEXITY_BASE_URL", "https://localhost:" + port);
-    home.env.put("SSL_CERT_FILE", allRoots.toString());
+    // Not SSL_CERT_FILE: most users leave it unset, and reading it takes another road.
+    home.env.put("JDK_JAVA_OPTIONS", "-Djavax.net.ssl.trustStore=" + allRoots);
     home.env.put("NODE_EXTRA_CA_CERTS", tls.pem().toString());
     return home;
   }
