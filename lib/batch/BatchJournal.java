@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import lib.core.Failure;
 import lib.core.Run;
+import lib.store.History;
 import lib.store.Runs;
 
 /**
@@ -41,6 +42,6 @@ record BatchJournal(List<Run> runs, String nextId, boolean mayBeBilled) {
   }
 
   private static String id(String digest, int attempt) {
-    return "batch_" + digest + (attempt == 1 ? "" : "_" + attempt);
+    return History.BATCH_PREFIX + digest + (attempt == 1 ? "" : "_" + attempt);
   }
 }

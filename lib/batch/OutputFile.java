@@ -14,7 +14,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -201,19 +200,11 @@ final class OutputFile {
     if (!Files.exists(file)) {
       return null;
     }
-    MessageDigest digest = sha256();
+    MessageDigest digest = Digest.sha256();
     try (InputStream in = new DigestInputStream(Files.newInputStream(file), digest)) {
       return in.transferTo(OutputStream.nullOutputStream()) == 0
           ? null
           : HexFormat.of().formatHex(digest.digest());
-    }
-  }
-
-  private static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
     }
   }
 }

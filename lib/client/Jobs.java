@@ -1,6 +1,5 @@
 package lib.client;
 
-import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,15 +33,15 @@ public final class Jobs {
   /** What each quick job asked, which matters only if it comes to outlive its call. */
   private final Map<Job, RoutedQuestion> quick = new WeakHashMap<>();
 
-  public Jobs(Client client, Path home) {
-    this(client, home, InstantSource.system());
+  public Jobs(Client client) {
+    this(client, InstantSource.system());
   }
 
   /** The wall clock tells an answer's age, since a steady one stops while the machine sleeps. */
-  public Jobs(Client client, Path home, InstantSource clock) {
+  public Jobs(Client client, InstantSource clock) {
     this.client = client;
     this.clock = clock;
-    onDisk = new UndeliveredRuns(client, home);
+    onDisk = new UndeliveredRuns(client);
   }
 
   /** Starts the question, or joins its run if that was kept and nobody has had the answer yet. */

@@ -27,9 +27,9 @@ final class UndeliveredRuns {
   private final Client client;
   private final Path folder;
 
-  UndeliveredRuns(Client client, Path home) {
+  UndeliveredRuns(Client client) {
     this.client = client;
-    folder = home.resolve("unread");
+    folder = client.runs().undelivered();
   }
 
   void add(String digest, Run run) {

@@ -23,10 +23,19 @@ public final class Digest {
   /** 32 hexadecimal digits for a public record, or for a list of such records and plain values. */
   public static String of(Object value) {
     try {
-      MessageDigest sum = MessageDigest.getInstance("SHA-256");
+      MessageDigest sum = sha256();
       add(sum, value);
       return HexFormat.of().formatHex(sum.digest(), 0, 16);
-    } catch (NoSuchAlgorithmException | ReflectiveOperationException e) {
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** A new SHA-256, which every JDK has. */
+  public static MessageDigest sha256() {
+    try {
+      return MessageDigest.getInstance("SHA-256");
+    } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException(e);
     }
   }

@@ -2,12 +2,11 @@ package lib.desktop;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
+import lib.core.Digest;
 import lib.core.Handle;
 import lib.core.Mode;
 import lib.core.Names;
@@ -124,11 +123,7 @@ final class RunFingerprint {
   }
 
   private String digest(String text) {
-    try {
-      byte[] salted = (get(Recorded.SALT) + Text.oneLine(text)).getBytes(UTF_8);
-      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(salted), 0, 16);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
+    byte[] salted = (get(Recorded.SALT) + Text.oneLine(text)).getBytes(UTF_8);
+    return HexFormat.of().formatHex(Digest.sha256().digest(salted), 0, 16);
   }
 }

@@ -14,7 +14,6 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.LocalDateTime;
 import java.util.HexFormat;
 import java.util.List;
@@ -27,6 +26,7 @@ import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
+import lib.core.Digest;
 import lib.core.Failure;
 import lib.host.CodeOrigin;
 import lib.host.Disk;
@@ -111,7 +111,7 @@ public final class AppJar {
 
   /** Changes whenever any of the code does. */
   public static String fingerprint(List<Path> jars) {
-    MessageDigest digest = sha256();
+    MessageDigest digest = Digest.sha256();
     for (Path jar : jars) {
       try {
         digest.update(Files.readAllBytes(jar));
@@ -126,7 +126,7 @@ public final class AppJar {
   }
 
   static String fingerprint(String text) {
-    return HexFormat.of().formatHex(sha256().digest(text.getBytes(UTF_8)), 0, 4);
+    return HexFormat.of().formatHex(Digest.sha256().digest(text.getBytes(UTF_8)), 0, 4);
   }
 
   /**
@@ -169,13 +169,5 @@ public final class AppJar {
     entry.setSize(content.length);
     entry.setCrc(sum.getValue());
     return entry;
-  }
-
-  private static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
   }
 }

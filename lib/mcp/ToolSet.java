@@ -34,7 +34,7 @@ record ToolSet(List<McpTool> tools, ToolRunner runner, Client client, Jobs jobs,
     if (official) {
       wanted.addAll(OFFICIAL_NAMES);
     }
-    Jobs jobs = new Jobs(client, host.home());
+    Jobs jobs = new Jobs(client);
     boolean offersGetResult = wanted.isEmpty() || wanted.contains(GET_RESULT);
     ToolRunner runner = new ToolRunner(host, client.settings(), log, offersGetResult);
     Routing routing = new Routing(host, client, options);

@@ -19,7 +19,7 @@ public final class History {
   public static final String LAST = "last";
 
   /** Starts the id of each row of a batch, so that thousands can be passed over unopened. */
-  private static final String BATCH_PREFIX = "batch_";
+  public static final String BATCH_PREFIX = "batch_";
 
   private static final int SEARCHED_AT_ONCE = 256;
   private static final Set<String> ORIGIN = Set.of("origin");

@@ -166,10 +166,15 @@ public final class Runs {
     return folder.resolveSibling("chat-history");
   }
 
+  /** Holds a digest, under its run's id, for each research that no MCP client has had yet. */
+  public Path undelivered() {
+    return folder.resolveSibling("unread");
+  }
+
   public void delete(String id) {
     try {
       Files.deleteIfExists(file(id));
-      Files.deleteIfExists(folder.resolveSibling("unread").resolve(id));
+      Files.deleteIfExists(undelivered().resolve(id));
     } catch (IOException e) {
       throw Stored.unwritable(file(id), e);
     }
@@ -181,7 +186,7 @@ public final class Runs {
    */
   public void deleteLeftovers() {
     var _ = typedLines().toFile().delete();
-    Stored.list(folder.resolveSibling("unread"), "").forEach(File::delete);
+    Stored.list(undelivered(), "").forEach(File::delete);
     Stored.list(folder.resolveSibling("batches"), ENDING).forEach(File::delete);
     long aMinuteAgo = System.currentTimeMillis() - 60_000;
     Stored.list(folder, ".tmp").stream()

@@ -262,7 +262,7 @@ class RunLifeTest extends WithApi {
   private final class Server {
     final Client client = Client.open(pplx.host(), Run.Origin.MCP, List.of(), ApiOptions.DEFAULT);
     Duration later = Duration.ZERO;
-    final Jobs jobs = new Jobs(client, pplx.home(), () -> Instant.now().plus(later));
+    final Jobs jobs = new Jobs(client, () -> Instant.now().plus(later));
 
     Job ask(String text) {
       return jobs.ask(Question.builder(text).mode(Mode.RESEARCH).build(), Route.DEFAULT);
